@@ -10,7 +10,7 @@ import numpy as np
 from bench.corruption import corrupted
 from bench.datasets import florence, intellirehab, msr, utkinect
 from bench.spotting import spot
-from kinect_monitor.tasks import action_trial
+from kinect_monitor.learning.tasks import action_trial
 from posture_reliability.actions.model import ActionModel
 from skeleton_core.clip import Clip
 from skeleton_core.evaluation import Scores, score, splits

@@ -15,15 +15,15 @@ import numpy as np
 
 from bench import gait_speed
 from bench.datasets import as_clip, florence, gist, intellirehab, kgbd, msr
-from gait_recognition.cycle import Walk
-from gait_recognition.enrolment import clip_walk
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.collection import clip_walk
+from gait_recognition.enrolment.evaluation import NOBODY, Trial
+from gait_recognition.enrolment.training import fit, pipeline
 from gait_recognition.estimators.svm import Candidate
-from gait_recognition.evaluation import NOBODY, Trial
-from gait_recognition.features import rich_features
-from gait_recognition.model import Evidence
-from gait_recognition.paper_features import joint_trajectories
+from gait_recognition.identification.features import rich_features
+from gait_recognition.identification.model import Evidence
+from gait_recognition.identification.paper_features import joint_trajectories
 from gait_recognition.settings import METHODS
-from gait_recognition.training import fit, pipeline
 from skeleton_core.block import Block
 from skeleton_core.clip import Clip
 from skeleton_core.evaluation import assign_folds

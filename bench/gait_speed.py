@@ -13,13 +13,13 @@ from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, Normalizer
 from sklearn.svm import SVC
 
-from gait_recognition.chain import LLE_RIDGE
-from gait_recognition.cycle import Walk
-from gait_recognition.features import rich_features
-from gait_recognition.gallery import Gallery
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.gallery import Gallery
+from gait_recognition.enrolment.training import pipeline
+from gait_recognition.identification.chain import LLE_RIDGE
+from gait_recognition.identification.features import rich_features
 from gait_recognition.identifier import GaitIdentifier
 from gait_recognition.settings import GaitSettings
-from gait_recognition.training import pipeline
 from skeleton_core.block import Block
 from skeleton_core.clip import Clip
 from skeleton_core.results import Reliability

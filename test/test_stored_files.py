@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gait_recognition.gallery import Enrolled, Gallery
+from gait_recognition.enrolment.gallery import Enrolled, Gallery
 from kinect_monitor.inputs import Inputs
 from kinect_monitor.pipeline import Pipeline
 

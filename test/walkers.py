@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from gait_recognition.cycle import Walk
-from gait_recognition.enrolment import recorded_cycles
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.collection import recorded_cycles
 from kinect_monitor.simulator import Actor, Camera, Person, simulate
 from posture_reliability.reliability.stage import ReliabilityEstimator
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from kinect_monitor.demo import CAMERA, PEOPLE
 from kinect_monitor.simulator import Actor, Person, simulate
+from kinect_monitor.simulator.demo import CAMERA, PEOPLE
 from skeleton_core.block import Block
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.drivers import only_loopback
-from kinect_monitor.demo import enroll_people
+from kinect_monitor.simulator.demo import enroll_people
 
 PARTS = ("stages", "commands", "day", "latency", "rgbd")
 NEED_ROS = ("latency", "rgbd")

@@ -7,9 +7,9 @@ import psutil
 
 from bench.speed import print_table
 from kinect_bridge.floor.estimator import FloorEstimator
-from kinect_monitor.demo import demo_scene
 from kinect_monitor.inputs import Inputs
 from kinect_monitor.pipeline import Pipeline
+from kinect_monitor.simulator.demo import demo_scene
 
 VISIT = 120  # seconds from one playing of the scene to the next, under new body ids
 HOURS_SHOWN = (1, 6, 12, 24)

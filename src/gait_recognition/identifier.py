@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gait_recognition.belief import Belief
-from gait_recognition.cutter import CycleCutter
-from gait_recognition.gallery import Gallery
-from gait_recognition.model import GaitModel
+from gait_recognition.cycles.cutter import CycleCutter
+from gait_recognition.enrolment.gallery import Gallery
+from gait_recognition.identification.belief import Belief
+from gait_recognition.identification.model import GaitModel
 from gait_recognition.settings import GaitSettings
 from skeleton_core.block import Block
 from skeleton_core.results import Identities, Reliability

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from kinect_monitor.demo import CAMERA, PEOPLE, demo_scene, lap
 from kinect_monitor.simulator import Actor, Person, simulate
+from kinect_monitor.simulator.demo import CAMERA, PEOPLE, demo_scene, walk_round
 from skeleton_core.block import Block
 from skeleton_core.tables.manifest import ManifestRow, append_to_manifest
 from skeleton_core.tables.skeleton_csv import write_skeleton_csv
@@ -17,7 +17,7 @@ MANIFESTS = ("walks", "postures", "lifts")
 def _examples() -> Iterator[tuple[str, str, str, Block, float | None]]:
     """Each one's manifest, subject, label and frames, and the time from which the label holds."""
     for seed, (name, person) in enumerate([*PEOPLE.items()] * 3):
-        yield "walks", name, "", lap(person, seed), None
+        yield "walks", name, "", walk_round(person, seed), None
     for seed in range(9):
         subject, person = f"s{seed // 3 + 1}", Person.random(10 + seed // 3)
         facing = 150 + 30 * (seed % 3)

@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kinect_bridge.recording import is_bag, read_blocks, read_frames
-from kinect_monitor.clips import cut_clips
 from kinect_monitor.config import Config
-from kinect_monitor.terminal import progress
 from posture_reliability.postures.model import FORMAT as POSTURE_MODEL
 from posture_reliability.reliability.stage import ReliabilityEstimator
 from skeleton_core.block import Block
@@ -17,7 +15,9 @@ from skeleton_core.clip import Clip
 from skeleton_core.errors import InputError
 from skeleton_core.results import Reliability
 from skeleton_core.settings import updated
+from skeleton_core.tables.clips import cut_clips
 from skeleton_core.tables.manifest import ManifestRow, read_manifest
+from skeleton_core.terminal import progress
 
 if TYPE_CHECKING:
     from skeleton_core.wire.skeletons import Frame

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from skeleton_core.arrays import Bools, Floats, Ints
 from skeleton_core.camera import Images
 from skeleton_core.joints import JOINT_COUNT
+from skeleton_core.silhouettes import Silhouettes
 
 MAX_BODIES_PER_FRAME = 64
 MAX_RANGE = 100.0  # metres; a joint further from the lens is a tracker's error code, not a measurement
@@ -41,6 +42,7 @@ class Block:
     color_pixels: Floats | None = None  # (N, J, 2) float32 column and row
     depth_pixels: Floats | None = None
     images: Sequence[Images] | None = None  # (F,)
+    silhouettes: Sequence[Silhouettes] | None = None  # (F,) for frames that came with depth
 
     @classmethod
     def create(
@@ -123,6 +125,7 @@ class Block:
             floor_known=self.floor_known[start:stop],
             frame=rows.frame - start,
             images=None if self.images is None else self.images[start:stop],
+            silhouettes=None if self.silhouettes is None else self.silhouettes[start:stop],
         )
 
     def rows(self, chosen: Bools | slice) -> "Block":

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gait_recognition.cutter import CycleCutter
+from gait_recognition.cycles.cutter import CycleCutter
 from kinect_monitor.simulator import Actor, Camera, Person, simulate
 from kinect_monitor.simulator.pose import both
 from skeleton_core.block import Block

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gait_recognition.enrolment import LiveEnrolment, recorded_cycles
+from gait_recognition.enrolment.collection import LiveEnrolment, recorded_cycles
 from kinect_monitor.simulator import Actor, simulate
 from skeleton_core.errors import InputError
 from skeleton_core.results import Reliability

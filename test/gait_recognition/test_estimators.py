@@ -6,11 +6,11 @@ from scipy.linalg import subspace_angles
 from sklearn import datasets, manifold
 from sklearn.svm import SVC
 
-from gait_recognition.chain import LLE_RIDGE
 from gait_recognition.estimators.lle import LocallyLinearEmbedding
 from gait_recognition.estimators.ols import OLSSelector
 from gait_recognition.estimators.svm import Candidate, SearchedSVM
 from gait_recognition.estimators.whitening import class_means, whitening_matrix
+from gait_recognition.identification.chain import LLE_RIDGE
 
 
 def classes(seed, count=3, width=8, rows=60):

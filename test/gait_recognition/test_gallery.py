@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gait_recognition import gallery as gallery_module
-from gait_recognition import gallery_file
-from gait_recognition.cycle import Walk
-from gait_recognition.gallery import Enrolled, Gallery
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment import gallery as gallery_module
+from gait_recognition.enrolment import gallery_file
+from gait_recognition.enrolment.gallery import Enrolled, Gallery
 from skeleton_core.errors import InputError
 from walkers import PEOPLE, walk, walks
 
@@ -104,7 +104,7 @@ def test_a_killed_writer_leaves_the_gallery_whole_and_no_draft_outlives_forgetti
     gallery.enroll(walks("Ada"))
     before = stored(gallery)
     program = (
-        "import os, sys; from gait_recognition.gallery import Gallery;"
+        "import os, sys; from gait_recognition.enrolment.gallery import Gallery;"
         "os.fsync = lambda _: os.kill(os.getpid(), 9); Gallery(sys.argv[1]).forget('Ada')"
     )
     assert subprocess.run([sys.executable, "-c", program, gallery.path]).returncode == -signal.SIGKILL

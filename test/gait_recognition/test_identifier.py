@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gait_recognition.gallery import Gallery
+from gait_recognition.enrolment.gallery import Gallery
 from gait_recognition.identifier import GaitIdentifier
 from gait_recognition.settings import GaitSettings
 from kinect_monitor.simulator import Actor, simulate

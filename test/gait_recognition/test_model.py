@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gait_recognition.cycle import Walk
-from gait_recognition.evaluation import NOBODY, Trial
-from gait_recognition.features import rich_features
-from gait_recognition.paper_features import FRAMES, joint_trajectories
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.evaluation import NOBODY, Trial
+from gait_recognition.enrolment.training import fit
+from gait_recognition.identification.features import rich_features
+from gait_recognition.identification.paper_features import FRAMES, joint_trajectories
 from gait_recognition.settings import METHODS
-from gait_recognition.training import fit
 from skeleton_core.block import floor_pose
 from skeleton_core.joints import MIRRORED, Joint, joint_indices
 from walkers import CAMERA, PEOPLE, walk, walks
@@ -98,7 +98,7 @@ def test_a_cycle_with_too_few_joints_is_no_evidence():
 @pytest.mark.real_data
 def test_real_walks_are_named_and_real_strangers_are_not():
     from bench.datasets import kgbd
-    from gait_recognition.enrolment import clip_walk
+    from gait_recognition.enrolment.collection import clip_walk
 
     clips = kgbd.clips(slice(100, 120))
     five = sorted({clip.subject for clip in clips})[:5]

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinect_bridge.floor.estimator import FloorEstimator
-from kinect_monitor.demo import demo_scene, enroll_people
 from kinect_monitor.inputs import Inputs
 from kinect_monitor.pipeline import Pipeline
+from kinect_monitor.simulator.demo import demo_scene, enroll_people
 from scenes import fall_scene
 from skeleton_core.block import Block
 

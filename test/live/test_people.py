@@ -1,8 +1,8 @@
 """Enrolling, listing and forgetting through ROS."""
 
-from gait_recognition.gallery import Gallery
-from kinect_monitor.demo import CAMERA, PEOPLE, enroll_people
+from gait_recognition.enrolment.gallery import Gallery
 from kinect_monitor.simulator import Actor, simulate
+from kinect_monitor.simulator.demo import CAMERA, PEOPLE, enroll_people
 from scenes import as_csv
 
 NAME = "Zoë / 2nd floor"

@@ -6,13 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from bench.datasets import kgbd, utkinect
-from gait_recognition.cycle import Walk
-from gait_recognition.enrolment import recorded_cycles
-from gait_recognition.gallery import Gallery
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.collection import recorded_cycles
+from gait_recognition.enrolment.gallery import Gallery
 from kinect_monitor import NODE_NAMES, examples
 from kinect_monitor.cli import main
-from kinect_monitor.demo import CAMERA, demo_scene, enroll_people
 from kinect_monitor.simulator import Actor, Person, simulate
+from kinect_monitor.simulator.demo import CAMERA, demo_scene, enroll_people
 from scenes import as_csv, fall_scene
 from skeleton_core.block import Block
 from skeleton_core.joints import JOINT_NAMES

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.linalg import eigh
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from gait_recognition.chain import Embedding, reconstruction
+from gait_recognition.identification.chain import Embedding, reconstruction
 from skeleton_core.arrays import Array, Floats, Ints
 
 

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
-from gait_recognition.chain import Duels, kernel_matrix
+from gait_recognition.identification.chain import Duels, kernel_matrix
 from skeleton_core.arrays import Array, Floats
 
 SEARCH_FOLDS = 3

@@ -12,9 +12,9 @@ from rclpy.clock import Clock, ClockType
 from rclpy.executors import MultiThreadedExecutor
 from rclpy.node import Node
 
-from gait_recognition.cycle import Walk
-from gait_recognition.enrolment import LiveEnrolment
-from gait_recognition.gallery import MAX_CYCLES, checked_name
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.collection import LiveEnrolment
+from gait_recognition.enrolment.gallery import MAX_CYCLES, checked_name
 from gait_recognition.identifier import GaitIdentifier
 from skeleton_core.errors import InputError
 

@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
-from kinect_monitor.analysis.summary import Exposure, Summary
 from kinect_monitor.pipeline import Results
 from kinect_monitor.report.findings import Finding
+from kinect_monitor.report.summary import Exposure, Summary
 from skeleton_core.arrays import Floats
 from skeleton_core.joints import JOINT_NAMES
 from skeleton_core.results import Action, Alert, Angle

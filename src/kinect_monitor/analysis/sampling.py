@@ -11,7 +11,7 @@ SAMPLE = np.dtype(
         ("time", "f8"),
         ("ordinal", "i4"),  # counts the rows of one track from 0
         ("track", "i4"),
-        ("stint", "i4"),
+        ("visit", "i4"),
         ("label", "O"),
         ("reba", "i1"),
         ("angles", "f4", len(Angle)),
@@ -21,7 +21,7 @@ SAMPLE = np.dtype(
 )
 
 
-class Sampler:
+class RowSample:
     """Keeps every row at first, then every second row of each track, every fourth, and so on."""
 
     def __init__(self) -> None:

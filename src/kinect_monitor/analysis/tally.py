@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinect_monitor.analysis.sampling import SAMPLE, Sampler
-from kinect_monitor.analysis.subjects import Stint, group_by_subject
-from kinect_monitor.analysis.summary import Exposure, Moment, Summary, TimedAlert
+from kinect_monitor.analysis.sampling import SAMPLE, RowSample
+from kinect_monitor.analysis.subjects import Visit, group_by_subject
 from kinect_monitor.analysis.tracking_tally import TrackingTally
 from kinect_monitor.pipeline import Results
+from kinect_monitor.report.summary import Exposure, Moment, Summary, TimedAlert
 from skeleton_core.arrays import Array, Floats, Ints
 from skeleton_core.geometry import dot, leftward, length, pelvis, unit
 from skeleton_core.results import Action, Alert, Angle
@@ -29,9 +29,9 @@ class Tally:
         self._start = self._last = np.nan
         self._frame_count = 0
         self._tracks = Tracks(_MAX_GAP)
-        self._stints: dict[tuple[int, str | None], Stint] = {}
+        self._visits: dict[tuple[int, str | None], Visit] = {}
         self._alerts: dict[str, TimedAlert] = {}
-        self._sampler = Sampler()
+        self._sample_of_rows = RowSample()
         self._tracking = TrackingTally()
 
     def add(self, results: Results) -> None:
@@ -66,21 +66,21 @@ class Tally:
         keys = zip(self._tracks.serials.tolist(), results.identities.people, labels, strict=True)
         for row, key in enumerate(keys):
             groups[key].append(row)
-        stints = np.empty(len(times), int)
+        visits = np.empty(len(times), int)
         for (track, person, label), rows in groups.items():
             body_id, first = int(results.block.body_ids[rows[0]]), float(times[rows[0]])
-            new = Stint(len(self._stints), track, body_id, person, first)
-            stint = self._stints.setdefault((track, person), new)
+            new = Visit(len(self._visits), track, body_id, person, first)
+            visit = self._visits.setdefault((track, person), new)
             chosen = np.array(rows)
-            stints[chosen] = stint.number
+            visits[chosen] = visit.number
             seconds = self._tracks.elapsed[chosen]
-            stint.exposure.postures.update({str(label): float(seconds.sum())})
-            stint.exposure.reba += np.bincount(results.risk.reba[chosen], seconds, len(stint.exposure.reba))
-            stint.exposure.rula += np.bincount(results.risk.rula[chosen], seconds, len(stint.exposure.rula))
+            visit.exposure.postures.update({str(label): float(seconds.sum())})
+            visit.exposure.reba += np.bincount(results.risk.reba[chosen], seconds, len(visit.exposure.reba))
+            visit.exposure.rula += np.bincount(results.risk.rula[chosen], seconds, len(visit.exposure.rula))
             worst = rows[ranks[chosen].argmax()]
-            if ranks[worst] > getattr(stint.moments.get(label), "rank", 0):
-                stint.moments[label] = _moment(results, worst, ranks[worst], times[worst])
-        self._sample(results, times, stints, labels)
+            if ranks[worst] > getattr(visit.moments.get(label), "rank", 0):
+                visit.moments[label] = _moment(results, worst, ranks[worst], times[worst])
+        self._sample(results, times, visits, labels)
 
     def _ranks(self, results: Results, labels: Array) -> Floats:
         """The REBA score where it and the label have held for a while, else 0. A glitch never ranks."""
@@ -94,10 +94,10 @@ class Tally:
         ranks: Floats = np.where((held == reba) & (reba > 0), reba + tie_break, 0)
         return ranks
 
-    def _sample(self, results: Results, times: Floats, stints: Ints, labels: Array) -> None:
+    def _sample(self, results: Results, times: Floats, visits: Ints, labels: Array) -> None:
         ones = np.ones(len(times))
         ordinals = self._tracks.recur("ordinal", ones, ones).astype(int) - 1
-        rows = self._sampler.wanted(ordinals)
+        rows = self._sample_of_rows.wanted(ordinals)
         block = results.block
         points = block.points[rows]
         to_camera = block.floor[block.frame[rows], :, 3] - pelvis(points)
@@ -107,19 +107,19 @@ class Tally:
             "time": times,
             "ordinal": ordinals,
             "track": self._tracks.serials,
-            "stint": stints,
+            "visit": visits,
             "label": labels,
             "reba": results.risk.reba,
             "angles": results.angles.degrees,
         }.items():
             samples[name] = values[rows]
         samples["distance"], samples["facing"] = length(to_camera), dot(front, unit(to_camera[:, :2]))
-        self._sampler.add(samples)
+        self._sample_of_rows.add(samples)
 
     def summary(self, name: str, synthetic: bool, with_actions: bool) -> Summary:
-        samples = self._sampler.samples
+        samples = self._sample_of_rows.samples
         alerts = sorted(self._alerts.values(), key=lambda timed: timed.raised)
-        subjects = group_by_subject(list(self._stints.values()), samples, alerts)
+        subjects = group_by_subject(list(self._visits.values()), samples, alerts)
         return Summary(
             name=name,
             synthetic=synthetic,

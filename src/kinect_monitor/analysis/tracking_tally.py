@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kinect_monitor.analysis.summary import Tracking
 from kinect_monitor.pipeline import Results
+from kinect_monitor.report.summary import Tracking
 from skeleton_core.joints import JOINT_COUNT
 from skeleton_core.results import Assumed
 

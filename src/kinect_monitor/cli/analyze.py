@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kinect_monitor.cli.options import with_inputs
-from kinect_monitor.terminal import printable
+from skeleton_core.terminal import printable
 
 if TYPE_CHECKING:
     from kinect_monitor.inputs import Inputs

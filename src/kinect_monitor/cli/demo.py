@@ -8,8 +8,8 @@ import click
 from kinect_monitor import NODE_NAMES
 
 if TYPE_CHECKING:
-    from kinect_monitor.commentary import Commentary
     from kinect_monitor.inputs import Inputs
+    from kinect_monitor.live.commentary import Commentary
 
 SPEED = 4.0
 NAMESPACE = "/kinect_monitor_demo"  # keeps simulated alerts away from real subscribers
@@ -26,10 +26,10 @@ def demo(out: Path) -> None:
     from rich.console import Console
 
     from kinect_monitor.analysis.recording import analyze_recording
-    from kinect_monitor.commentary import Commentary
-    from kinect_monitor.demo import demo_scene, enroll_people
     from kinect_monitor.inputs import Inputs
     from kinect_monitor.live import missing_ros
+    from kinect_monitor.live.commentary import Commentary
+    from kinect_monitor.simulator.demo import demo_scene, enroll_people
     from skeleton_core.tables.skeleton_csv import write_skeleton_csv
 
     without_ros = missing_ros()

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from kinect_monitor.cli.options import with_inputs
-from kinect_monitor.terminal import progress
 from posture_reliability.max_margin.methods import DEFAULT_METHOD, METHOD_NAMES
+from skeleton_core.terminal import progress
 
 if TYPE_CHECKING:
     from kinect_monitor.inputs import Inputs
@@ -100,7 +100,7 @@ def score_folds(
 
 
 def show_scores(scores: Scores, as_json: bool, plot: Path | None) -> None:
-    from kinect_monitor.scoreboard import plot_confusion, print_table
+    from kinect_monitor.learning.scoreboard import plot_confusion, print_table
 
     if as_json:
         click.echo(json.dumps(scores.as_dict()))
@@ -116,7 +116,7 @@ def _add_command(kind: str, description: str) -> None:
     @method_option
     @with_inputs
     def command(inputs: Inputs, method: str, as_json: bool, plot: Path | None, **split: Any) -> None:
-        from kinect_monitor.tasks import TASKS
+        from kinect_monitor.learning.tasks import TASKS
 
         rows, folds = planned_splits(**split, need_labels=True)
         task = TASKS[kind]

@@ -12,11 +12,11 @@ import click
 from gait_recognition.settings import METHODS
 from kinect_monitor.cli.evaluation import FILE, evaluation_options, planned_splits, score_folds, show_scores
 from kinect_monitor.cli.options import with_inputs
-from kinect_monitor.terminal import printable, progress
+from skeleton_core.terminal import printable, progress
 
 if TYPE_CHECKING:
-    from gait_recognition.gallery import Enrolled, Gallery
-    from gait_recognition.offline import Verdict
+    from gait_recognition.enrolment.gallery import Enrolled, Gallery
+    from gait_recognition.identification.offline import Verdict
     from kinect_monitor.inputs import Inputs
 
 _RECORDING = click.Path(path_type=Path)
@@ -50,9 +50,9 @@ def enroll(
     gallery: Path | None,
 ) -> None:
     """Add the walks in the inputs to NAME, who must have agreed to it."""
-    from gait_recognition.cycle import Walk
-    from gait_recognition.enrolment import clip_walk, recorded_cycles
-    from gait_recognition.gallery import Gallery, checked_name
+    from gait_recognition.cycles.cycle import Walk
+    from gait_recognition.enrolment.collection import clip_walk, recorded_cycles
+    from gait_recognition.enrolment.gallery import Gallery, checked_name
 
     if manifest and name is None and body is None:
         walks = [clip_walk(clip) for clip in inputs.clips(manifest, need_labels=False)]
@@ -99,8 +99,8 @@ def forget(name: str, gallery: Path | None, config: Path | None) -> None:
 @with_inputs
 def identify(inputs: Inputs, paths: tuple[Path, ...], gallery: Path | None, as_json: bool) -> None:
     """Name the enrolled people who walk in recordings."""
+    from gait_recognition.identification.offline import verdicts
     from gait_recognition.identifier import GaitIdentifier
-    from gait_recognition.offline import verdicts
     from skeleton_core.errors import InputError
 
     identifier = GaitIdentifier(
@@ -153,8 +153,8 @@ def evaluate_gait(
     score: str,
 ) -> None:
     """Measure how often walks that enrolment never saw get the right name."""
-    from gait_recognition.enrolment import clip_walk
-    from gait_recognition.evaluation import Trial
+    from gait_recognition.enrolment.collection import clip_walk
+    from gait_recognition.enrolment.evaluation import Trial
     from skeleton_core.errors import InputError
 
     rows, folds = planned_splits(manifest, protocol, test, need_labels=False)
@@ -167,7 +167,7 @@ def evaluate_gait(
 
 
 def _chosen_gallery(path: Path | None, config: Path | None) -> Gallery:
-    from gait_recognition.gallery import Gallery
+    from gait_recognition.enrolment.gallery import Gallery
     from kinect_monitor.config import Config
 
     return Gallery(path or (config and Config.load(config).gait_identifier.gallery))

@@ -79,7 +79,7 @@ def _show_status(process: "RosProcess", stack: ExitStack) -> None:
     from rich.console import Console
     from rich.live import Live
 
-    from kinect_monitor.commentary import Commentary
+    from kinect_monitor.live.commentary import Commentary
     from kinect_monitor.live.console import ConsoleNode
 
     console = Console()

@@ -10,7 +10,7 @@ import click
 
 from kinect_monitor.cli.evaluation import FILE, method_option
 from kinect_monitor.cli.options import with_inputs
-from kinect_monitor.terminal import printable
+from skeleton_core.terminal import printable
 
 if TYPE_CHECKING:
     from kinect_monitor.inputs import Inputs
@@ -30,8 +30,8 @@ def _add_command(kind: str, description: str, used_with: str) -> None:
     def command(inputs: Inputs, manifest: Path, out: Path, method: str) -> None:
         from rich.console import Console
 
-        from kinect_monitor.shared_floor import share_floors
-        from kinect_monitor.tasks import TASKS
+        from kinect_monitor.learning.shared_floor import share_floors
+        from kinect_monitor.learning.tasks import TASKS
         from skeleton_core.evaluation import require_two_labels
         from skeleton_core.files import refuse_overwriting, replacing
         from skeleton_core.tables.manifest import read_manifest

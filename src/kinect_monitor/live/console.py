@@ -2,7 +2,7 @@
 
 from rclpy.node import Node
 
-from kinect_monitor.commentary import Commentary
+from kinect_monitor.live.commentary import Commentary
 from skeleton_core.ros.bus import EVENTS, LATCHED, subscribe
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinect_monitor.analysis.summary import Moment
 from kinect_monitor.report.placement import grade
+from kinect_monitor.report.summary import Moment
 from skeleton_core.arrays import Floats
 from skeleton_core.geometry import body_centred, chest
 from skeleton_core.joints import BONES, JOINT_COUNT, Joint

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kinect_monitor.analysis.subjects import worst_moments
-from kinect_monitor.analysis.summary import (
+from kinect_monitor.report.highlights import worst_moments
+from kinect_monitor.report.placement import FAIR, GOOD
+from kinect_monitor.report.summary import (
     ACTION_NEEDED,
     REBA_LEVELS,
     RULA_LEVELS,
@@ -12,7 +13,6 @@ from kinect_monitor.analysis.summary import (
     TimedAlert,
     level_of,
 )
-from kinect_monitor.report.placement import FAIR, GOOD
 from kinect_monitor.report.wording import clock, counted, duration, listed, percent, posture_name
 from skeleton_core.results import AlertKind, Posture
 

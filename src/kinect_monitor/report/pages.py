@@ -9,8 +9,13 @@ from urllib.parse import quote
 
 import jinja2
 
-from kinect_monitor.analysis.subjects import pooled, worst_moments
-from kinect_monitor.analysis.summary import (
+from kinect_monitor.config import Config
+from kinect_monitor.report import charts, figures, wording
+from kinect_monitor.report.findings import Finding
+from kinect_monitor.report.highlights import pooled, worst_moments
+from kinect_monitor.report.palette import LEVEL_COLORS, posture_colors
+from kinect_monitor.report.placement import grade, placement_advice
+from kinect_monitor.report.summary import (
     ACTION_NEEDED,
     REBA_LEVELS,
     RULA_LEVELS,
@@ -19,11 +24,6 @@ from kinect_monitor.analysis.summary import (
     TimedAlert,
     level_of,
 )
-from kinect_monitor.config import Config
-from kinect_monitor.report import charts, figures, wording
-from kinect_monitor.report.findings import Finding
-from kinect_monitor.report.palette import LEVEL_COLORS, posture_colors
-from kinect_monitor.report.placement import grade, placement_advice
 from skeleton_core.joints import JOINT_NAMES
 from skeleton_core.results import Severity
 

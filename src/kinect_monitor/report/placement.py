@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kinect_monitor.analysis.summary import Summary, Tracking
+from kinect_monitor.report.summary import Summary, Tracking
 from kinect_monitor.report.wording import percent
 from skeleton_core.joints import joint_indices
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kinect_monitor.analysis import sampling
-from kinect_monitor.analysis.subjects import worst_moments
+from kinect_monitor.report.highlights import worst_moments
 from made_up_results import alert, stretch, summarize
 
 

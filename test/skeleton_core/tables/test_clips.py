@@ -3,12 +3,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kinect_monitor.clips import cut_clips
-from kinect_monitor.shared_floor import share_floors
+from kinect_monitor.learning.shared_floor import share_floors
 from skeleton_core.block import Block, floor_pose
 from skeleton_core.clip import Clip
 from skeleton_core.errors import InputError
 from skeleton_core.results import Reliability
+from skeleton_core.tables.clips import cut_clips
 from skeleton_core.tables.manifest import ManifestRow
 
 

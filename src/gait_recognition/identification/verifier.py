@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gait_recognition.chain import squared_distances
+from gait_recognition.identification.chain import squared_distances
 from skeleton_core.arrays import Floats, Ints
 from skeleton_core.geometry import dot
 

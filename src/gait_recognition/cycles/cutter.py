@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gait_recognition.cycle import Cycle
+from gait_recognition.cycles.cycle import Cycle
+from gait_recognition.cycles.stints import Stints
+from gait_recognition.cycles.walking import MAX_CYCLE_SECONDS, is_walking
 from gait_recognition.settings import GaitSettings
-from gait_recognition.stints import Stints
-from gait_recognition.walking import MAX_CYCLE_SECONDS, is_walking
 from skeleton_core.arrays import Floats
 from skeleton_core.block import Block
 from skeleton_core.geometry import chest, length, pelvis

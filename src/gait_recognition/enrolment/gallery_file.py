@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gait_recognition.cycle import Cycle, Walk
-from gait_recognition.model import REVISION, GaitModel
+from gait_recognition.cycles.cycle import Cycle, Walk
+from gait_recognition.identification.model import REVISION, GaitModel
 from gait_recognition.settings import METHODS
 from skeleton_core.arrays import Array
 from skeleton_core.errors import InputError

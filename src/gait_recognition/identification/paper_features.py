@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gait_recognition.cycle import ANKLES, Cycle
+from gait_recognition.cycles.cycle import ANKLES, Cycle
 from skeleton_core.arrays import Floats
 
 FRAMES = 26  # the paper's 1,196 features are 46 coordinates in 26 frames

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from kinect_monitor.inputs import Inputs
-from kinect_monitor.shared_floor import share_floors
+from kinect_monitor.learning.shared_floor import share_floors
 from posture_reliability.actions.model import ActionModel, actor
 from posture_reliability.ergonomics.angles import AngleEstimator
 from posture_reliability.performer import performer

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from gait_recognition.cycle import Walk
-from gait_recognition.enrolment import recorded_cycles
-from gait_recognition.gallery import Enrolled, Gallery
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.collection import recorded_cycles
+from gait_recognition.enrolment.gallery import Enrolled, Gallery
 from kinect_monitor.simulator import Actor, Camera, Person, Scene, simulate
 from posture_reliability.reliability.stage import ReliabilityEstimator
 from skeleton_core.block import Block
@@ -13,7 +13,7 @@ CAMERA = Camera(height=2.0, tilt=18, tracker="kinect_v2")
 PEOPLE = {"Worker": Person.random(1), "Resident": Person.random(2)}
 
 
-def lap(person: Person, seed: int) -> Block:
+def walk_round(person: Person, seed: int) -> Block:
     actor = Actor(person, at=(5, 1)).stand(1).walk((2, 1), (2, -1), (5, -1), (5, 1), (2, 0)).stand(1)
     return simulate([actor], CAMERA, seed=seed).block
 
@@ -22,7 +22,7 @@ def enroll_people(gallery: Path) -> list[Enrolled]:
     walks: list[Walk] = []
     for name, person in PEOPLE.items():
         for _ in range(3):
-            block = lap(person, seed=100 + len(walks))
+            block = walk_round(person, seed=100 + len(walks))
             walks.append(Walk(name, recorded_cycles([(block, ReliabilityEstimator().process(block))], name)))
     return Gallery(gallery).enroll(walks)
 

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterable
 
-from gait_recognition.cutter import CycleCutter
-from gait_recognition.cycle import Cycle, Walk
+from gait_recognition.cycles.cutter import CycleCutter
+from gait_recognition.cycles.cycle import Cycle, Walk
 from skeleton_core.block import Block
 from skeleton_core.clip import Clip
 from skeleton_core.errors import InputError

@@ -5,7 +5,7 @@ They show how far from the enrolled people somebody else would be, without anybo
 
 import numpy as np
 
-from gait_recognition.cycle import Cycle
+from gait_recognition.cycles.cycle import Cycle
 from skeleton_core.arrays import Floats
 from skeleton_core.joints import BONES, JOINT_COUNT, MIRRORED
 

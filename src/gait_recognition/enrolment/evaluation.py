@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gait_recognition.belief import Belief
-from gait_recognition.cycle import Walk
-from gait_recognition.model import Evidence, GaitModel
-from gait_recognition.training import fit
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment.training import fit
+from gait_recognition.identification.belief import Belief
+from gait_recognition.identification.model import Evidence, GaitModel
 from skeleton_core.errors import InputError
 
 NOBODY = "(unknown)"

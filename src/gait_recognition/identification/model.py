@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gait_recognition.chain import Duels, Embedding, Projection
-from gait_recognition.cycle import Cycle
-from gait_recognition.features import rich_features
-from gait_recognition.paper_features import joint_trajectories
-from gait_recognition.verifier import Verifier
+from gait_recognition.cycles.cycle import Cycle
+from gait_recognition.identification.chain import Duels, Embedding, Projection
+from gait_recognition.identification.features import rich_features
+from gait_recognition.identification.paper_features import joint_trajectories
+from gait_recognition.identification.verifier import Verifier
 from skeleton_core.arrays import Array, Floats
 
 REVISION = 2  # raise it when features or fitting change; galleries then refit from their cycles

@@ -7,9 +7,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from kinect_monitor.terminal import printable
 from skeleton_core.evaluation import Scores
 from skeleton_core.files import replacing
+from skeleton_core.terminal import printable
 
 MAX_ANNOTATED_LABELS = 30
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from gait_recognition.model import Evidence, GaitModel
+from gait_recognition.identification.model import Evidence, GaitModel
 
 MEMORY_CYCLES = 16
 # A track can change hands unnoticed. So the latest cycles, judged alone, must reach these log odds too.

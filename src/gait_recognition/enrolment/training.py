@@ -6,17 +6,17 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-from gait_recognition import strangers
-from gait_recognition.chain import Projection
-from gait_recognition.cycle import Cycle, Walk
+from gait_recognition.cycles.cycle import Cycle, Walk
+from gait_recognition.enrolment import strangers
 from gait_recognition.estimators.lle import LocallyLinearEmbedding, spread_evenly
 from gait_recognition.estimators.ols import OLSSelector
 from gait_recognition.estimators.svm import POLYNOMIAL_GRID, RBF_GRID, Candidate, SearchedSVM
 from gait_recognition.estimators.whitening import Whitener, class_means, whitening_matrix
-from gait_recognition.features import rich_features
-from gait_recognition.model import GaitModel, Step
-from gait_recognition.paper_features import FRAMES, joint_trajectories
-from gait_recognition.verifier import Verifier
+from gait_recognition.identification.chain import Projection
+from gait_recognition.identification.features import rich_features
+from gait_recognition.identification.model import GaitModel, Step
+from gait_recognition.identification.paper_features import FRAMES, joint_trajectories
+from gait_recognition.identification.verifier import Verifier
 from skeleton_core.arrays import Bools, Floats, Ints
 
 MAX_FITTED_CYCLES = 8000  # the SVM's memory grows with their square

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gait_recognition.cycle import ANKLES, Cycle
+from gait_recognition.cycles.cycle import ANKLES, Cycle
 from skeleton_core.arrays import Floats
 from skeleton_core.geometry import length, unit
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from gait_recognition import gallery_file
-from gait_recognition.cycle import Walk
-from gait_recognition.gallery_file import Contents
-from gait_recognition.model import GaitModel
+from gait_recognition.cycles.cycle import Walk
+from gait_recognition.enrolment import gallery_file
+from gait_recognition.enrolment.gallery_file import Contents
+from gait_recognition.identification.model import GaitModel
 from skeleton_core.errors import InputError
 
 MIN_CYCLES = 3  # for each person
@@ -120,7 +120,7 @@ def checked_name(name: str) -> str:
 def _fit(walks: list[Walk], method: str) -> GaitModel | None:
     if not walks:
         return None
-    from gait_recognition.training import fit  # needs scikit-learn, which running a model does not
+    from gait_recognition.enrolment.training import fit  # needs scikit-learn, which running a model does not
 
     return fit(walks, method)
 

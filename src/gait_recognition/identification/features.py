@@ -6,7 +6,7 @@ A feature whose joints were missing for most of the cycle is NaN.
 
 import numpy as np
 
-from gait_recognition.cycle import Cycle
+from gait_recognition.cycles.cycle import Cycle
 from skeleton_core.arrays import Floats
 from skeleton_core.geometry import length, pelvis, unit
 from skeleton_core.joints import BONES, JOINT_COUNT, MIRRORED, Joint

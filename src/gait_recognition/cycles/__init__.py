@@ -1,0 +1,1 @@
+"""Finding gait cycles in a stream of skeletons."""

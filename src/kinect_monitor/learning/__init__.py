@@ -1,0 +1,1 @@
+"""Training and evaluating users' own posture and action models."""

@@ -1,0 +1,43 @@
+"""What one depth image shows of the people in it, whether or not they have skeletons."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from skeleton_core.arrays import Bools, Floats, Ints
+
+CELL = 0.2  # metres along a side of a cell of the floor
+
+
+class Blindness(StrEnum):
+    """Why a person could not be seen in a frame."""
+
+    COVERED = "covered"
+    NO_DEPTH = "no_depth"
+    WRONG_UNIT = "wrong_unit"
+    FROZEN = "frozen"
+    DARK = "dark"  # and depth cannot stand in for colour
+
+
+@dataclass(frozen=True)
+class BareFloor:
+    """The cells of the floor that are in plain view, with nothing on them."""
+
+    corner: tuple[float, float]  # x and y of the low corner of cell (0, 0), in the floor frame
+    cells: Bools  # (X, Y)
+
+
+@dataclass(frozen=True)
+class Silhouettes:
+    """The S people in one depth image. Values are float32 metres in that frame's floor frame."""
+
+    body_ids: Ints  # (S,) the skeleton's id where there is one
+    places: Floats  # (S, 2) x and y of the middle of the body
+    top: Floats  # (S,) the height under which 95% of it lies
+    middle: Floats  # (S,) its median height
+    length: Floats  # (S,) its greatest extent along the floor
+    area: Floats  # (S,) square metres that it shows to the camera
+    support: Floats  # (S,) the height of what it rests on: 0 on the floor, NaN if that was never seen
+    reliability: Floats  # (S,) 0 to 1; low while much of it is hidden, out of view or merged with another
+    bare_floor: BareFloor | None = None
+    blindness: Blindness | None = None
+    standing_down: bool = False  # the camera moves and TF does not say how, so nobody is looked for
