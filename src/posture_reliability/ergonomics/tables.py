@@ -18,62 +18,101 @@ class Segments(NamedTuple):
     wrist: Ints | int
 
 
-def _table(rows: list[str], *shape: int) -> Ints:
-    """Rows of hexadecimal digits, as an array that scores index from 1."""
-    cells = np.array([[int(digit, 16) for digit in row.replace(" ", "")] for row in rows])
-    return np.pad(cells.reshape(len(rows), *shape), (1, 0))
+def _table(shape: tuple[int, ...], rows: list[list[int]]) -> Ints:
+    """A printed table as an array with an axis for each heading, which scores index from 1."""
+    return np.pad(np.reshape(rows, shape), (1, 0))
 
 
-_REBA_A = _table(  # trunk, neck, legs
-    ["1234 1234 3356", "2345 3456 4567", "2456 4567 5678", "3567 5678 6789", "4678 6789 7899"], 3, 4
-)
-_REBA_B = _table(  # upper arm, lower arm, wrist
-    ["122 123", "123 234", "345 455", "455 567", "678 788", "788 899"], 2, 3
-)
-_REBA_C = _table(  # score A, score B
-    [
-        "111233456777",
-        "122344566778",
-        "233345677888",
-        "344456788999",
-        "444567889999",
-        "66678899AAAA",
-        "7778999AABBB",
-        "8889AAAAABBB",
-        "999AAABBBCCC",
-        "AAABBBBCCCCC",
-        "BBBBCCCCCCCC",
-        "CCCCCCCCCCCC",
-    ],
-    12,
-)
-_RULA_A = _table(  # upper arm, lower arm, wrist, wrist twist
-    [
-        "12 22 23 33   22 22 33 33   23 33 33 44",
-        "23 33 34 44   33 33 34 44   34 44 44 55",
-        "33 44 44 55   34 44 44 55   44 44 45 55",
-        "44 44 45 55   44 44 45 55   44 45 55 66",
-        "55 55 56 67   56 66 67 77   66 67 77 78",
-        "77 77 78 89   88 88 89 99   99 99 99 99",
-    ],
-    *(3, 4, 2),
-)
-_RULA_B = _table(  # neck, trunk, legs
-    [
-        "13 23 34 55 66 77",
-        "23 23 45 55 67 77",
-        "33 34 45 56 67 77",
-        "55 56 67 77 77 88",
-        "77 77 78 88 88 88",
-        "88 88 88 89 99 99",
-    ],
-    *(6, 2),
-)
-_RULA_C = np.pad(  # arm total, body total; its last row and column stand for all higher totals
-    _table(["1233455", "2234455", "3334456", "3334566", "4445677", "4456677", "5566777", "5567777"], 7),
-    (0, 6),
-    "edge",
-)
+# fmt: off
+# REBA table A
+_REBA_A = _table((5, 3, 4), [
+    #1  1  1  1    2  2  2  2    3  3  3  3    neck
+    #1  2  3  4    1  2  3  4    1  2  3  4    legs
+    [1, 2, 3, 4,   1, 2, 3, 4,   3, 3, 5, 6],  # trunk 1
+    [2, 3, 4, 5,   3, 4, 5, 6,   4, 5, 6, 7],  # trunk 2
+    [2, 4, 5, 6,   4, 5, 6, 7,   5, 6, 7, 8],  # trunk 3
+    [3, 5, 6, 7,   5, 6, 7, 8,   6, 7, 8, 9],  # trunk 4
+    [4, 6, 7, 8,   6, 7, 8, 9,   7, 8, 9, 9],  # trunk 5
+])
+
+# REBA table B
+_REBA_B = _table((6, 2, 3), [
+    #1  1  1    2  2  2    lower arm
+    #1  2  3    1  2  3    wrist
+    [1, 2, 2,   1, 2, 3],  # upper arm 1
+    [1, 2, 3,   2, 3, 4],  # upper arm 2
+    [3, 4, 5,   4, 5, 5],  # upper arm 3
+    [4, 5, 5,   5, 6, 7],  # upper arm 4
+    [6, 7, 8,   7, 8, 8],  # upper arm 5
+    [7, 8, 8,   8, 9, 9],  # upper arm 6
+])
+
+# REBA table C
+_REBA_C = _table((12, 12), [
+    # 1   2   3   4   5   6   7   8   9  10  11  12    score B
+    [ 1,  1,  1,  2,  3,  3,  4,  5,  6,  7,  7,  7],  # score A 1
+    [ 1,  2,  2,  3,  4,  4,  5,  6,  6,  7,  7,  8],  # score A 2
+    [ 2,  3,  3,  3,  4,  5,  6,  7,  7,  8,  8,  8],  # score A 3
+    [ 3,  4,  4,  4,  5,  6,  7,  8,  8,  9,  9,  9],  # score A 4
+    [ 4,  4,  4,  5,  6,  7,  8,  8,  9,  9,  9,  9],  # score A 5
+    [ 6,  6,  6,  7,  8,  8,  9,  9, 10, 10, 10, 10],  # score A 6
+    [ 7,  7,  7,  8,  9,  9,  9, 10, 10, 11, 11, 11],  # score A 7
+    [ 8,  8,  8,  9, 10, 10, 10, 10, 10, 11, 11, 11],  # score A 8
+    [ 9,  9,  9, 10, 10, 10, 11, 11, 11, 12, 12, 12],  # score A 9
+    [10, 10, 10, 11, 11, 11, 11, 12, 12, 12, 12, 12],  # score A 10
+    [11, 11, 11, 11, 12, 12, 12, 12, 12, 12, 12, 12],  # score A 11
+    [12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12, 12],  # score A 12
+])
+
+# RULA table A
+_RULA_A = _table((6, 3, 4, 2), [
+    #1  1    2  2    3  3    4  4    wrist
+    #1  2    1  2    1  2    1  2    wrist twist
+    [1, 2,   2, 2,   2, 3,   3, 3],  # upper arm 1, lower arm 1
+    [2, 2,   2, 2,   3, 3,   3, 3],  # upper arm 1, lower arm 2
+    [2, 3,   3, 3,   3, 3,   4, 4],  # upper arm 1, lower arm 3
+    [2, 3,   3, 3,   3, 4,   4, 4],  # upper arm 2, lower arm 1
+    [3, 3,   3, 3,   3, 4,   4, 4],  # upper arm 2, lower arm 2
+    [3, 4,   4, 4,   4, 4,   5, 5],  # upper arm 2, lower arm 3
+    [3, 3,   4, 4,   4, 4,   5, 5],  # upper arm 3, lower arm 1
+    [3, 4,   4, 4,   4, 4,   5, 5],  # upper arm 3, lower arm 2
+    [4, 4,   4, 4,   4, 5,   5, 5],  # upper arm 3, lower arm 3
+    [4, 4,   4, 4,   4, 5,   5, 5],  # upper arm 4, lower arm 1
+    [4, 4,   4, 4,   4, 5,   5, 5],  # upper arm 4, lower arm 2
+    [4, 4,   4, 5,   5, 5,   6, 6],  # upper arm 4, lower arm 3
+    [5, 5,   5, 5,   5, 6,   6, 7],  # upper arm 5, lower arm 1
+    [5, 6,   6, 6,   6, 7,   7, 7],  # upper arm 5, lower arm 2
+    [6, 6,   6, 7,   7, 7,   7, 8],  # upper arm 5, lower arm 3
+    [7, 7,   7, 7,   7, 8,   8, 9],  # upper arm 6, lower arm 1
+    [8, 8,   8, 8,   8, 9,   9, 9],  # upper arm 6, lower arm 2
+    [9, 9,   9, 9,   9, 9,   9, 9],  # upper arm 6, lower arm 3
+])
+
+# RULA table B
+_RULA_B = _table((6, 6, 2), [
+    #1  1    2  2    3  3    4  4    5  5    6  6    trunk
+    #1  2    1  2    1  2    1  2    1  2    1  2    legs
+    [1, 3,   2, 3,   3, 4,   5, 5,   6, 6,   7, 7],  # neck 1
+    [2, 3,   2, 3,   4, 5,   5, 5,   6, 7,   7, 7],  # neck 2
+    [3, 3,   3, 4,   4, 5,   5, 6,   6, 7,   7, 7],  # neck 3
+    [5, 5,   5, 6,   6, 7,   7, 7,   7, 7,   8, 8],  # neck 4
+    [7, 7,   7, 7,   7, 8,   8, 8,   8, 8,   8, 8],  # neck 5
+    [8, 8,   8, 8,   8, 8,   8, 9,   9, 9,   9, 9],  # neck 6
+])
+
+# RULA table C
+_RULA_C = _table((8, 7), [
+    #1  2  3  4  5  6  7    neck, trunk and leg score; the last is 7 or more
+    [1, 2, 3, 3, 4, 5, 5],  # wrist and arm score 1
+    [2, 2, 3, 4, 4, 5, 5],  # wrist and arm score 2
+    [3, 3, 3, 4, 4, 5, 6],  # wrist and arm score 3
+    [3, 3, 3, 4, 5, 6, 6],  # wrist and arm score 4
+    [4, 4, 4, 5, 6, 7, 7],  # wrist and arm score 5
+    [4, 4, 5, 6, 6, 7, 7],  # wrist and arm score 6
+    [5, 5, 6, 6, 7, 7, 7],  # wrist and arm score 7
+    [5, 5, 6, 7, 7, 7, 7],  # wrist and arm score 8 or more
+])
+# fmt: on
 
 
 def reba(segments: Segments, load: int = 0, coupling: int = 0, activity: int = 0) -> Ints:
@@ -87,5 +126,5 @@ def rula(segments: Segments, effort: int = 0) -> Ints:
     """`effort` is muscle use plus force. The wrist is taken as not twisted."""
     trunk, neck, legs, upper_arm, lower_arm, wrist = segments
     arm, body = _RULA_A[upper_arm, lower_arm, wrist, 1], _RULA_B[neck, trunk, legs]
-    score: Ints = _RULA_C[arm + effort, body + effort]
+    score: Ints = _RULA_C[np.minimum(arm + effort, 8), np.minimum(body + effort, 7)]
     return score
