@@ -21,7 +21,7 @@ from gait_recognition.enrolment.evaluation import NOBODY, Trial
 from gait_recognition.enrolment.training import fit, pipeline
 from gait_recognition.estimators.svm import Candidate
 from gait_recognition.identification.features import rich_features
-from gait_recognition.identification.model import Evidence
+from gait_recognition.identification.model import ScoredCycle
 from gait_recognition.identification.paper_features import joint_trajectories
 from gait_recognition.settings import METHODS
 from skeleton_core.block import Block
@@ -165,15 +165,15 @@ def galleries(data: Data, size: int, count: int, enrolled_walks: int = 3) -> Ite
                 seen = (
                     zip(model.margins(rows), model.verifier.whitened(rows), strict=True) if len(rows) else []
                 )
-                tests.append((walk.person, list(itertools.starmap(Evidence, seen))))
+                tests.append((walk.person, list(itertools.starmap(ScoredCycle, seen))))
         yield Trial(model, tests)
 
 
 def open_set_row(label: str, trials: Iterable[Trial]) -> None:
     outcomes = defaultdict(list)
     for trial in trials:
-        for person, evidence in trial.walks:
-            names = [NOBODY, *trial.names(evidence)]
+        for person, scored in trial.walks:
+            names = [NOBODY, *trial.names(scored)]
             if person in trial.model.people:
                 outcomes["named"].append(names[-1] == person)
                 outcomes["misnamed"].append(names[-1] not in (person, NOBODY))

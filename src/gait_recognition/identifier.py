@@ -12,6 +12,8 @@ from skeleton_core.results import Identities, Reliability
 
 
 class GaitIdentifier:
+    """Names the bodies of one stream from a gallery. A name lasts as long as its tracklet does."""
+
     def __init__(self, settings: GaitSettings | None = None, *, load: bool = True) -> None:
         """Without `load`, nobody is named until `refresh` is called."""
         self.settings = settings or GaitSettings()
@@ -26,7 +28,7 @@ class GaitIdentifier:
     def restart(self) -> None:
         """Forget every body, as before another recording."""
         self._cutter = CycleCutter()
-        self._beliefs: dict[int, Belief] = {}  # by stint
+        self._beliefs: dict[int, Belief] = {}  # by tracklet
 
     def refresh(self) -> bool:
         """Load the gallery if its file has changed. Another thread may call this while `process` runs.
@@ -47,25 +49,25 @@ class GaitIdentifier:
         model = self.model
         if model is not self._model_in_use:
             self._adopt(model)
-        stints, cycles = self._cutter.process(block, reliability, self.settings.track_timeout)
+        tracklets, cycles = self._cutter.process(block, reliability, self.settings.track_timeout)
         people, scores, counts = [], [], []
-        for row, stint in enumerate(stints):
-            belief = self._beliefs.get(stint) or self._beliefs.setdefault(stint, Belief())
+        for row, tracklet in enumerate(tracklets):
+            belief = self._beliefs.get(tracklet) or self._beliefs.setdefault(tracklet, Belief())
             if row in cycles:
                 belief.cycles += 1
-                if model and (evidence := model.observe(cycles[row])):
-                    belief.update(evidence, model)
+                if model and (scored := model.observe(cycles[row])):
+                    belief.update(scored, model)
             people.append(belief.person)
             scores.append(belief.score)
             counts.append(belief.cycles)
-        for stint in self._beliefs.keys() - self._cutter.stints.alive:
-            del self._beliefs[stint]
+        for tracklet in self._beliefs.keys() - self._cutter.tracklets.alive:
+            del self._beliefs[tracklet]
         return Identities(people, np.array(scores, float), np.array(counts, int))
 
     def _adopt(self, model: GaitModel | None) -> None:
-        """Evidence means nothing to another model, but a name holds as long as its person is enrolled."""
+        """One model's scores mean nothing to another, but a name holds as long as its person is enrolled."""
         self._model_in_use = model
         for belief in self._beliefs.values():
-            belief.evidence.clear()
+            belief.recent.clear()
             if model is None or belief.person not in model.people:
                 belief.person, belief.score = None, 0.0

@@ -8,6 +8,8 @@ from skeleton_core.results import Reliability
 
 @dataclass(frozen=True)
 class Clip:
+    """Skeletons and their reliability, with who is shown and what they do."""
+
     block: Block
     reliability: Reliability
     subject: str

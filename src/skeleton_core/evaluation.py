@@ -19,6 +19,8 @@ Example = TypeVar("Example")
 
 
 class Split(NamedTuple, Generic[Example]):
+    """The two sides of one fold."""
+
     train: list[Example]
     test: list[Example]
 
@@ -93,6 +95,8 @@ def require_two_labels(labels: Iterable[str], source: object = "The training dat
 
 @dataclass(frozen=True)
 class Scores:
+    """A confusion matrix, and the accuracy, recall and precision that follow from it."""
+
     labels: list[str]
     confusion: Ints  # rows are true labels, columns predicted ones
 

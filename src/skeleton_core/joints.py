@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Joint(IntEnum):
+    """Each joint's index in every array of joints."""
+
     HIP_CENTER = 0
     SPINE = 1
     SHOULDER_CENTER = 2

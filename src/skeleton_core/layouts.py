@@ -14,6 +14,8 @@ SDK_TO_OPTICAL = np.array([-1.0, -1.0, 1.0])
 
 @dataclass(frozen=True)
 class Layout:
+    """Where another tracker's list of joints has each of ours."""
+
     joint_count: int
     sources: tuple[int, ...]  # for each of our joints, the tracker's index or ABSENT
 

@@ -20,6 +20,8 @@ MAX_UNPACKED_BYTES = 2**31
 
 @dataclass(frozen=True)
 class ModelFormat:
+    """Saves and loads one kind of file, and refuses those of another kind or a later version."""
+
     kind: str  # as users would say it: "posture model"
     version: int
     mode: int = 0o666

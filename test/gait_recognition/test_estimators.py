@@ -78,7 +78,7 @@ def test_lle_agrees_with_scikit_learn_on_known_and_new_points(landmarks, degrees
         (Candidate(0.01, degree=2), SVC(C=0.01, kernel="poly", degree=2, gamma=1, coef0=1)),
     ],
 )
-def test_the_numpy_svm_names_whoever_wins_every_duel_in_libsvm(candidate, stock, count):
+def test_the_numpy_svm_names_whoever_beats_all_others_in_libsvm(candidate, stock, count):
     points, y = classes(2, count, rows=300)
     margins = SearchedSVM([candidate]).fit(points[:100], y[:100]).decision_function(points)
     clear = margins.max(axis=1) > 0.01

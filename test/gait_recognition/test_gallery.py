@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -129,3 +130,10 @@ def test_a_full_gallery_is_refused(gallery, monkeypatch):
     monkeypatch.setattr(gallery_module, "MAX_PEOPLE", 1)
     with pytest.raises(InputError, match="limit of 1 people"):
         gallery.enroll(walks("Ada", "Ben"))
+
+
+def test_a_gallery_is_written_with_the_members_that_the_first_release_reads(gallery):
+    gallery.enroll(walks("Ada") + walks("Ben"))
+    assert (
+        stored(gallery).keys() == stored(Gallery(Path(__file__).parents[1] / "stored/v1/gallery.npz")).keys()
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gait_recognition.cycles.cycle import Cycle
-from gait_recognition.cycles.stints import Stints
+from gait_recognition.cycles.tracklets import Tracklets
 from gait_recognition.cycles.walking import MAX_CYCLE_SECONDS, is_walking
 from gait_recognition.settings import GaitSettings
 from skeleton_core.arrays import Floats
@@ -75,25 +75,27 @@ class _Walker:
 
 
 class CycleCutter:
+    """Follows every body's heel strikes, and hands over each pair of steps that was walking."""
+
     def __init__(self) -> None:
-        self.stints = Stints()
+        self.tracklets = Tracklets()
         self._walkers: dict[int, _Walker] = {}
 
     def process(
         self, block: Block, reliability: Reliability, timeout: float = GaitSettings.track_timeout
     ) -> tuple[list[int], dict[int, Cycle]]:
-        """Each row's stint, and the cycles that rows complete, by row."""
-        stints = self.stints.advance(block, timeout)
+        """Each row's tracklet, and the cycles that rows complete, by row."""
+        tracklets = self.tracklets.advance(block, timeout)
         positions = block.positions
         gaps = length(positions[:, Joint.ANKLE_LEFT] - positions[:, Joint.ANKLE_RIGHT]).tolist()
         frames = map(_Frame, block.row_times.tolist(), positions, reliability.combined)
         cycles = {}
-        for row, (stint, frame, gap) in enumerate(zip(stints, frames, gaps, strict=True)):
+        for row, (tracklet, frame, gap) in enumerate(zip(tracklets, frames, gaps, strict=True)):
             if math.isnan(gap):
                 continue
-            walker = self._walkers.get(stint) or self._walkers.setdefault(stint, _Walker())
+            walker = self._walkers.get(tracklet) or self._walkers.setdefault(tracklet, _Walker())
             if walker.add(frame, gap) and (cycle := walker.cut(up=block.floor[block.frame[row], 2, :3])):
                 cycles[row] = cycle
-        for stint in self._walkers.keys() - self.stints.alive:
-            del self._walkers[stint]
-        return stints, cycles
+        for tracklet in self._walkers.keys() - self.tracklets.alive:
+            del self._walkers[tracklet]
+        return tracklets, cycles

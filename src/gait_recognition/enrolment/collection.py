@@ -20,22 +20,26 @@ class LiveEnrolment:
         self.cycles: list[Cycle] = []
         self.lost = False  # the body left, or may have been mistaken for another; no more cycles will come
         self._cutter = CycleCutter()
-        self._stint: int | None = None
+        self._tracklet: int | None = None
 
     @property
     def done(self) -> bool:
         return len(self.cycles) >= self.wanted
 
     def process(self, block: Block, reliability: Reliability) -> None:
-        stints, cycles = self._cutter.process(block, reliability)
+        tracklets, cycles = self._cutter.process(block, reliability)
         for row, cycle in cycles.items():
-            if self._stint is None and self._is_meant(block, row):
-                self._stint, self.body_id = stints[row], int(block.body_ids[row])
-            if stints[row] == self._stint and not self.done:
+            if self._tracklet is None and self._is_wanted(block, row):
+                self._tracklet, self.body_id = tracklets[row], int(block.body_ids[row])
+            if tracklets[row] == self._tracklet and not self.done:
                 self.cycles.append(cycle)
-        self.lost = not self.done and self._stint is not None and self._stint not in self._cutter.stints.alive
+        self.lost = (
+            not self.done
+            and self._tracklet is not None
+            and self._tracklet not in self._cutter.tracklets.alive
+        )
 
-    def _is_meant(self, block: Block, row: int) -> bool:
+    def _is_wanted(self, block: Block, row: int) -> bool:
         if self.body_id is None:
             return bool((block.frame == block.frame[row]).sum() == 1)
         return bool(block.body_ids[row] == self.body_id)
@@ -50,14 +54,14 @@ def recorded_cycles(
     """
     cutter = CycleCutter()
     found: list[tuple[int, Cycle]] = []
-    companies: set[tuple[int, int]] = set()
+    seen_together: set[tuple[int, int]] = set()
     for block, reliability in scored:
         ids = block.body_ids.tolist()
         found += [(ids[row], cycle) for row, cycle in cutter.process(block, reliability)[1].items()]
         for rows in block.rows_by_frame():
-            companies.update(itertools.combinations([ids[row] for row in rows], 2))
+            seen_together.update(itertools.combinations([ids[row] for row in rows], 2))
     walkers = {body for body, _ in found if body_id in (None, body)}
-    for first, second in sorted(companies):
+    for first, second in sorted(seen_together):
         if first in walkers and second in walkers:
             raise InputError(
                 f"{source} shows bodies {first} and {second} together, and both walk; "

@@ -24,6 +24,8 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True)
 class Enrolled:
+    """A person in a gallery, and how much of their walking it holds."""
+
     name: str
     cycles: int
     walks: int
@@ -37,7 +39,7 @@ class Gallery:
         self.path = Path(path or default).expanduser().resolve()
 
     def people(self) -> list[Enrolled]:
-        return _census(self._read().walks)
+        return _totals(self._read().walks)
 
     def model(self) -> GaitModel | None:
         """None while nobody is enrolled."""
@@ -66,14 +68,14 @@ class Gallery:
             _require_walking(names, after, [])
             self._require_room(after)
             self._write(after, method or before.method)
-        return [person for person in _census(after) if person.name in names]
+        return [person for person in _totals(after) if person.name in names]
 
     def forget(self, name: str) -> Enrolled:
         """Remove a person's cycles, and refit from the others' so that nothing derived from them is left."""
         name = checked_name(name)
         with self._locked():
             contents = self._read()
-            for person in _census(contents.walks):
+            for person in _totals(contents.walks):
                 if person.name == name:
                     self._write([walk for walk in contents.walks if walk.person != name], contents.method)
                     return person
@@ -101,7 +103,7 @@ class Gallery:
             raise InputError(f"{self.path} cannot be changed ({error.strerror}); choose another.") from error
 
     def _require_room(self, walks: list[Walk]) -> None:
-        people = _census(walks)
+        people = _totals(walks)
         if len(people) > MAX_PEOPLE or sum(person.cycles for person in people) > MAX_CYCLES:
             raise InputError(
                 f"{self.path} would exceed the limit of {MAX_PEOPLE} people or {MAX_CYCLES:,} cycles; "
@@ -125,7 +127,7 @@ def _fit(walks: list[Walk], method: str) -> GaitModel | None:
     return fit(walks, method)
 
 
-def _census(walks: Iterable[Walk]) -> list[Enrolled]:
+def _totals(walks: Iterable[Walk]) -> list[Enrolled]:
     counts: dict[str, list[int]] = {}
     for walk in walks:
         counts.setdefault(walk.person, []).append(len(walk.cycles))
@@ -133,7 +135,7 @@ def _census(walks: Iterable[Walk]) -> list[Enrolled]:
 
 
 def _require_walking(names: set[str], walks: list[Walk], earlier: list[Walk]) -> None:
-    found = Counter({person.name: person.cycles for person in _census(walks)})
+    found = Counter({person.name: person.cycles for person in _totals(walks)})
     known = {walk.person for walk in earlier}
     for name in sorted(names):
         needed = 1 if name in known else MIN_CYCLES

@@ -20,6 +20,8 @@ FRAME_SHAPES = {"times": (), "positions": (JOINT_COUNT, 3), "reliability": (JOIN
 
 @dataclass(frozen=True)
 class Contents:
+    """All that a gallery file holds. The walks are the record; the model can be fitted again from them."""
+
     walks: list[Walk] = field(default_factory=list)
     method: str = "default"
     model: GaitModel | None = None  # None if nobody is enrolled, or if another revision fitted it

@@ -70,7 +70,7 @@ def fit_chain(inputs: Floats, y: Ints, method: str) -> list[Step]:
     factors = scale.factors_ if isinstance(scale, Whitener) else 1 / scale.scale_
     used = shared[columns]
     projection = Projection(columns, scale.mean_, (factors.T * used).T)
-    return [projection, *([steps["lle"].embedding_] if "lle" in steps else []), steps["svm"].duels_]
+    return [projection, *([steps["lle"].embedding_] if "lle" in steps else []), steps["svm"].one_vs_one_]
 
 
 def fit_verifier(cycles: Sequence[Cycle], features: Floats, y: Ints) -> Verifier:

@@ -34,11 +34,11 @@ class OLSSelector(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         gram = inputs.transpose(0, 2, 1) @ inputs + len(features) * self.noise**2 * np.eye(width)
         overlaps = inputs.transpose(0, 2, 1) @ targets
         energies = gram.diagonal(axis1=1, axis2=2).copy()
-        spent = 1e-9 * energies.max() + 1e-30
+        negligible = 1e-9 * energies.max() + 1e-30
         factor = np.zeros((self.frames, count, width))
         self.ranking_, self.ratios_ = np.zeros(count, int), np.zeros(count)
         for step in range(count):
-            inverses = 1 / np.where(energies > spent, energies, np.inf)
+            inverses = 1 / np.where(energies > negligible, energies, np.inf)
             reductions = (np.einsum("fct,fct->fc", overlaps, overlaps) * inverses).mean(axis=0)  # Eq 3-5
             reductions[self.ranking_[:step]] = -1
             best = self.ranking_[step] = reductions.argmax()

@@ -8,13 +8,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
-from gait_recognition.identification.chain import Duels, kernel_matrix
+from gait_recognition.identification.chain import OneVsOneSVM, kernel_matrix
 from skeleton_core.arrays import Array, Floats
 
 SEARCH_FOLDS = 3
 
 
 class Candidate(NamedTuple):
+    """One setting of the SVM and its kernel for the search to try."""
+
     penalty: float  # C
     sigma: float = 0.0
     degree: int = 0  # 0 means the RBF kernel
@@ -44,7 +46,7 @@ class SearchedSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sign = -1 if count == 2 else 1  # scikit-learn turns LIBSVM's signs round for two classes
         intercepts = np.zeros((count, count))
         intercepts[np.triu_indices(count, 1)] = sign * svm.intercept_
-        self.duels_ = Duels(
+        self.one_vs_one_ = OneVsOneSVM(
             support=points[svm.support_],
             starts=np.cumsum(svm.n_support_) - svm.n_support_,
             coefficients=(sign * svm.dual_coef_).astype(points.dtype),
@@ -54,7 +56,7 @@ class SearchedSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, points: Floats) -> Floats:
-        return self.duels_(points)
+        return self.one_vs_one_(points)
 
     def predict(self, points: Floats) -> Array:
         labels: Array = self.classes_[self.decision_function(points).argmax(axis=1)]

@@ -43,27 +43,27 @@ class Embedding:
 
 
 @dataclass(frozen=True)
-class Duels:
+class OneVsOneSVM:
     """A one-against-one SVM, laid out as LIBSVM does."""
 
     support: Floats  # (S, D) person after person
     starts: Ints  # (P,) where each person's support vectors begin
-    coefficients: Floats  # (P - 1, S) each vector's weight in the duel with each other person
+    coefficients: Floats  # (P - 1, S) each vector's weight against each other person
     intercepts: Floats  # (P, P) antisymmetric
     kernel: Floats  # (2,) sigma and degree
 
     def __call__(self, points: Floats) -> Floats:
-        """(N, P) each person's margin in their closest duel. It is positive for one who wins them all."""
+        """(N, P) each person's smallest margin against any other; positive for one who beats them all."""
         count = len(self.starts)
-        rivals = ~np.eye(count, dtype=bool)
+        others = ~np.eye(count, dtype=bool)
         signs = np.sign(np.arange(count) - np.arange(count)[:, None])
-        likeness = kernel_matrix(points, self.support, *self.kernel)
+        kernel = kernel_matrix(points, self.support, *self.kernel)
         parts = np.zeros((len(points), count, count))
         for person, (start, stop) in enumerate(zip(self.starts, [*self.starts[1:], None], strict=True)):
-            parts[:, person, rivals[person]] = likeness[:, start:stop] @ self.coefficients[:, start:stop].T
+            parts[:, person, others[person]] = kernel[:, start:stop] @ self.coefficients[:, start:stop].T
         margins = (parts + parts.transpose(0, 2, 1)) * signs + self.intercepts
-        closest: Floats = margins.min(axis=2, where=rivals, initial=np.inf)
-        return closest
+        smallest: Floats = margins.min(axis=2, where=others, initial=np.inf)
+        return smallest
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:

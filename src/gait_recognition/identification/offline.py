@@ -10,6 +10,8 @@ from skeleton_core.results import Reliability
 
 @dataclass
 class Verdict:
+    """Who one body in a recording was, as `identify` reports it."""
+
     body_id: int | None  # None stands for a recording that shows nobody
     person: str | None = None
     score: float = 0.0

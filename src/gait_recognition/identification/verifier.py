@@ -10,11 +10,11 @@ from skeleton_core.geometry import dot
 
 MIN_MEASURED_SHARE = 0.4  # of the features; a 15-joint skeleton has 0.6 of a 20-joint one's
 
-# Log odds are linear in the logarithms of the clues. These constants were tuned on the data sets of
+# Log odds are linear in the logarithms of the ratios. These constants were tuned on the data sets of
 # bench/gait.py and on synthetic walkers, with a named stranger costing several misses.
-CLUE_WEIGHTS = np.array([-9.0, -6.0, 2.0, -0.25])
-CLUE_OFFSET = -6.3
-LOOKALIKE = 0.75  # a rival is assumed at this share of an average stranger's distance
+RATIO_WEIGHTS = np.array([-9.0, -6.0, 2.0, -0.25])
+LOG_ODDS_OFFSET = -6.3
+LOOKALIKE = 0.75  # a lookalike is assumed at this share of an average stranger's distance
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Verifier:
 
     def log_odds(self, points: Floats, person: int) -> float:
         """For the whitened cycles being that person's, with the odds set against naming a stranger."""
-        return float(np.log(self._clues(points, person)) @ CLUE_WEIGHTS + CLUE_OFFSET)
+        return float(np.log(self._ratios(points, person)) @ RATIO_WEIGHTS + LOG_ODDS_OFFSET)
 
-    def _clues(self, points: Floats, person: int) -> Floats:
+    def _ratios(self, points: Floats, person: int) -> Floats:
         """Ratios without a unit, so that the same weights serve every tracker and size of gallery."""
         errors = points - self.means[person]
         distances = dot(errors, errors) + 1e-9
@@ -63,7 +63,7 @@ class Verifier:
         return np.array(
             [
                 distance / (weights @ distances),  # a person's own errors average out; a stranger's do not
-                distance / to_everybody.min(),  # against the nearest rival, enrolled or synthetic
+                distance / to_everybody.min(),  # against the nearest other, enrolled or synthetic
                 weights @ weights,  # one over the number of cycles that count
                 len(self.means),  # more people are more chances to resemble one
             ]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinect_bridge.tracker.cover import Cover
 from kinect_bridge.tracker.landmarks import Region
 from kinect_bridge.tracker.lifting import Body, lift
+from kinect_bridge.tracker.mask import PeopleMask
 from kinect_bridge.tracker.networks import Detector, Landmarker
 from kinect_bridge.tracker.people import People, Person, is_among
 from kinect_bridge.tracker.search import Search
@@ -30,6 +30,8 @@ class _Frame(NamedTuple):
 
 
 class BodyTracker:
+    """Turns one camera's colour and depth images into skeletons with lasting ids."""
+
     def __init__(self, settings: TrackerSettings | None = None) -> None:
         self.settings = settings or TrackerSettings()
         weights = fetch_weights(self.settings.weights)
@@ -58,9 +60,9 @@ class BodyTracker:
 
     def _find(self, time: float, frame: _Frame) -> list[Person]:
         settings = self.settings
-        sought = self._people.sought(time)[: settings.max_people]
-        followed = self._follow(time, frame, sought)
-        room, lost = settings.max_people - len(followed), len(followed) < len(sought)
+        recent = self._people.recent(time)[: settings.max_people]
+        followed = self._follow(time, frame, recent)
+        room, lost = settings.max_people - len(followed), len(followed) < len(recent)
         search = room > 0 and self._search.due(
             time, frame.depth, frame.rig.depth, followed, lost, settings.search_period
         )
@@ -71,35 +73,35 @@ class BodyTracker:
         for person in people:
             distance = float(person.expected(time)[2])
             nearer = [body for body in bodies if body.centre[2] < distance - IN_FRONT]
-            cover = Cover(nearer, frame.color, frame.rig)
+            mask = PeopleMask(nearer, frame.color, frame.rig)
             strictness = 1 if nearer else LENIENT
-            body = self._look(frame, cover, person.region(time, frame.rig.color), distance, strictness)
+            body = self._estimate(frame, mask, person.region(time, frame.rig.color), distance, strictness)
             if body and not is_among(body, bodies):
                 bodies.append(body)
         return bodies
 
     def _detect(self, frame: _Frame, known: list[Body], room: int) -> list[Body]:
         bodies: list[Body] = []
-        cover = Cover(known, frame.color, frame.rig)
-        for region in self._detector(cover.picture, self.settings.min_score)[:room]:
+        mask = PeopleMask(known, frame.color, frame.rig)
+        for region in self._detector(mask.picture, self.settings.min_score)[:room]:
             # Both networks can take feet for a face, so a head-down person is tried both ways up.
             turns = (0, math.pi) if region.head_down else (0,)
-            tries = [self._settle(frame, cover, region._replace(angle=region.angle + turn)) for turn in turns]
+            tries = [self._refine(frame, mask, region._replace(angle=region.angle + turn)) for turn in turns]
             body = max(filter(None, tries), key=lambda body: body.confidence.sum(), default=None)
             if body and not is_among(body, known + bodies):
                 bodies.append(body)
         return bodies
 
-    def _settle(self, frame: _Frame, cover: Cover, region: Region) -> Body | None:
-        """The detector's region is rough, so a first look serves only to correct it."""
-        rough = self._look(frame, cover, region, None, 1)
-        return rough and self._look(frame, cover, rough.region, float(rough.centre[2]), 1)
+    def _refine(self, frame: _Frame, mask: PeopleMask, region: Region) -> Body | None:
+        """The detector's region is rough, so a first estimate serves only to correct it."""
+        rough = self._estimate(frame, mask, region, None, 1)
+        return rough and self._estimate(frame, mask, rough.region, float(rough.centre[2]), 1)
 
-    def _look(
-        self, frame: _Frame, cover: Cover, region: Region, distance: float | None, strictness: float
+    def _estimate(
+        self, frame: _Frame, mask: PeopleMask, region: Region, distance: float | None, strictness: float
     ) -> Body | None:
-        if cover.hides(region.chest):
+        if mask.hides(region.chest):
             return None
-        landmarks = cover.veil(self._landmarker(cover.picture, region))
+        landmarks = mask.occlude(self._landmarker(mask.picture, region))
         sure = landmarks.score >= self.settings.min_score * strictness
         return lift(landmarks, frame.depth, frame.rig, distance) if sure else None

@@ -13,6 +13,8 @@ from skeleton_core.arrays import Array
 
 
 class Graph:
+    """A network's tensors and operations, which can be pruned or replaced before it is run."""
+
     def __init__(self, path: Path, outputs: Sequence[int]) -> None:
         """Load a model with only the operations that some of its outputs, given by position, need."""
         self._model = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)

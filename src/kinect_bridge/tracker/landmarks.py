@@ -59,6 +59,8 @@ class Region(NamedTuple):
 
 
 class Landmarks(NamedTuple):
+    """The landmark network's output for one person, before depth has been consulted."""
+
     score: float  # that there is a person at all
     pixels: Floats  # (33, 2) in the colour image
     shape: Floats  # (33, 3) metres from the hips, for a person of average size, in the region's axes

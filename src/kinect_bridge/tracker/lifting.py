@@ -12,22 +12,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinect_bridge.tracker.landmarks import JOINT_MIX, Landmarks, Region
-from kinect_bridge.tracker.surface import Sampler, Surface
+from kinect_bridge.tracker.surface import PatchSampler, Surface
 from skeleton_core.arrays import Array, Floats
 from skeleton_core.camera import Rig
 from skeleton_core.joints import BONES, JOINT_COUNT, Joint, joint_indices
 
 # Metres from an adult's skin to the joint, and by which its depth may differ from what its parent suggests.
 _INSET = [0, 0, 0, 0.09, *[0.05, 0.035, 0.025, 0.015] * 2, *[0.09, 0.055, 0.04, 0.02] * 2]
-_LEEWAY = [0, 0, 0, 0.3, *[0.35, 0.25, 0.28, 0.15] * 2, *[0.35, 0.3, 0.3, 0.18] * 2]
-PAIR_LEEWAY = 0.17  # for the further shoulder or hip, given the nearer
+_TOLERANCE = [0, 0, 0, 0.3, *[0.35, 0.25, 0.28, 0.15] * 2, *[0.35, 0.3, 0.3, 0.18] * 2]
+PAIR_TOLERANCE = 0.17  # for the further shoulder or hip, given the nearer
 
 _SHOULDERS, _HIPS = joint_indices("shoulder_left shoulder_right"), joint_indices("hip_left hip_right")
 TRUNK = _SHOULDERS + _HIPS
 _LIMBS = [(parent, child) for parent, child in BONES.tolist() if child > Joint.HEAD and child not in TRUNK]
 _UP_THE_TRUNK = np.array([0.2, 0.37, 1.28])  # Kinect v1's hip centre, spine and shoulder centre
 _SPINE_MIX = np.column_stack([_UP_THE_TRUNK] * 2 + [1 - _UP_THE_TRUNK] * 2) / 2
-_SAMPLER = Sampler(0.09 + 2 * np.array(_INSET))
+_PATCH_SAMPLER = PatchSampler(0.09 + 2 * np.array(_INSET))
 
 MIN_VISIBILITY = 0.5
 MIN_SAMPLES = 3
@@ -39,6 +39,8 @@ TYPICAL_DISTANCE, NEAREST = 2.5, 0.2  # metres
 
 @dataclass(frozen=True)
 class Body:
+    """One frame's skeleton in space, which has no id yet."""
+
     positions: Floats  # (J, 3) in the depth lens's axes; missing joints are guessed here
     confidence: Floats  # (J,) 0 if missing
     centre: Floats  # (3,) of the trunk
@@ -54,13 +56,13 @@ def lift(landmarks: Landmarks, depth: Array, rig: Rig, distance: float | None) -
     visibility = JOINT_MIX @ landmarks.visibility
     inside = ((pixels >= 0) & (pixels < (lens.width, lens.height))).all(axis=1)
     visibility *= inside & (visibility > MIN_VISIBILITY)
-    relief = shape[:, 2] - shape[TRUNK, 2].sum() / len(TRUNK)
+    offsets = shape[:, 2] - shape[TRUNK, 2].sum() / len(TRUNK)
     seen = np.flatnonzero(visibility).tolist()
 
     guess = distance or TYPICAL_DISTANCE
     for _ in range(2):  # a poor guess gives patches of the wrong size, in the wrong place
-        surface = _SAMPLER(depth, rig, rays, np.maximum(guess + relief, NEAREST))
-        found = _trunk_distance(surface, relief.tolist(), seen, distance)
+        surface = _PATCH_SAMPLER(depth, rig, rays, np.maximum(guess + offsets, NEAREST))
+        found = _trunk_distance(surface, offsets.tolist(), seen, distance)
         if found is None:
             return None
         settled, guess = abs(found - guess) < 0.1 * guess, found
@@ -71,7 +73,7 @@ def lift(landmarks: Landmarks, depth: Array, rig: Rig, distance: float | None) -
         return None
 
     seen = [joint for joint in seen if surface.in_view[joint]]
-    depths, support, headless = _joint_depths(surface, (relief * size).tolist(), guess, min(size, 1), seen)
+    depths, support, headless = _joint_depths(surface, (offsets * size).tolist(), guess, min(size, 1), seen)
     if support.count(1) < MIN_MEASURED or not any(support[joint] == 1 for joint in TRUNK):
         return None
     positions = np.empty((JOINT_COUNT, 3))
@@ -91,7 +93,7 @@ def _spread(points: Floats) -> float:
 
 
 def _trunk_distance(
-    surface: Surface, relief: list[float], seen: list[int], expected: float | None
+    surface: Surface, offsets: list[float], seen: list[int], expected: float | None
 ) -> float | None:
     """The median of what the joints suggest; of those near `expected` if there are enough."""
     votes = []
@@ -99,32 +101,32 @@ def _trunk_distance(
         patch = surface.patches[joint]
         nearest = bisect(patch, 0) + MIN_SAMPLES
         if nearest < len(patch) and patch[nearest] < surface.planes[joint]:
-            votes.append(patch[nearest] / 1000 + _INSET[joint] - relief[joint])
-    familiar = [vote for vote in votes if expected and abs(vote - expected) < 0.4]
-    votes = familiar if len(familiar) >= MIN_MEASURED else votes
+            votes.append(patch[nearest] / 1000 + _INSET[joint] - offsets[joint])
+    near_expected = [vote for vote in votes if expected and abs(vote - expected) < 0.4]
+    votes = near_expected if len(near_expected) >= MIN_MEASURED else votes
     return max(statistics.median_low(votes), NEAREST) if len(votes) >= MIN_MEASURED else None
 
 
 def _joint_depths(
-    surface: Surface, relief: list[float], distance: float, size: float, seen: list[int]
+    surface: Surface, offsets: list[float], distance: float, size: float, seen: list[int]
 ) -> tuple[list[float], list[float], bool]:
     """Each joint's depth; its support (1 measured, INFERRED, or 0 missing); and whether the head is air."""
     depths, support, headless = [distance] * JOINT_COUNT, [0.0] * JOINT_COUNT, False
     order: list[tuple[int | None, int, float]] = []
     for pair in (_SHOULDERS, _HIPS):
-        nearer, further = sorted(pair, key=relief.__getitem__)
-        order += [(None, nearer, _LEEWAY[nearer]), (nearer, further, PAIR_LEEWAY)]
-    order += [(parent, child, _LEEWAY[child]) for parent, child in [(order[0][1], Joint.HEAD), *_LIMBS]]
+        nearer, further = sorted(pair, key=offsets.__getitem__)
+        order += [(None, nearer, _TOLERANCE[nearer]), (nearer, further, PAIR_TOLERANCE)]
+    order += [(parent, child, _TOLERANCE[child]) for parent, child in [(order[0][1], Joint.HEAD), *_LIMBS]]
 
-    for parent, joint, leeway in order:
-        expected = relief[joint] + (distance if parent is None else depths[parent] - relief[parent])
+    for parent, joint, tolerance in order:
+        expected = offsets[joint] + (distance if parent is None else depths[parent] - offsets[parent])
         depths[joint] = max(expected, NEAREST)
         if joint not in seen:
             continue
         patch, plane, inset = surface.patches[joint], surface.planes[joint], _INSET[joint] * size
         known = bisect(patch, 0)
-        first = bisect(patch, (expected - inset - leeway) * 1000, known)
-        last = bisect(patch, min((expected - inset + leeway) * 1000, plane), first)
+        first = bisect(patch, (expected - inset - tolerance) * 1000, known)
+        last = bisect(patch, min((expected - inset + tolerance) * 1000, plane), first)
         if last - first >= MIN_SAMPLES:
             if joint not in TRUNK:  # a limb is the nearest thing in its patch; before a hip may be a hand
                 last = bisect(patch, patch[first + MIN_SAMPLES - 1] + 60, first, last)

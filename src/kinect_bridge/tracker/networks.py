@@ -18,6 +18,8 @@ _WINDOW = np.mgrid[-3:4, -3:4].reshape(2, -1).T  # heatmap cells round a landmar
 
 
 class Detector:
+    """Searches a whole image for faces, and gives the region that each one's body should fill."""
+
     def __init__(self, weights: Path) -> None:
         graph = Graph(weights / DETECTOR, outputs=(0, 1))
         self._input, self._outputs = graph.input, graph.outputs
@@ -51,6 +53,8 @@ class Detector:
 
 
 class Landmarker:
+    """Places the landmarks of the one person in a region, and says where to look in the next frame."""
+
     def __init__(self, weights: Path, precision: str) -> None:
         # Output 2, a segmentation mask, would take two fifths of the time.
         graph = Graph(weights / LANDMARKER, outputs=(0, 1, 3, 4))

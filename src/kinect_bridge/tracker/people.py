@@ -24,6 +24,8 @@ TURN_SPEED = 4 * math.pi  # radians a second; nobody turns faster
 
 @dataclass(eq=False)
 class Person:
+    """One id's track: its latest body and its velocity, which predict where it will be."""
+
     id: int
     body: Body
     seen: float  # when `body` was
@@ -45,7 +47,7 @@ class Person:
             last.angle,
         )
 
-    def upended(self, time: float, body: Body) -> bool:
+    def is_upside_down(self, time: float, body: Body) -> bool:
         """Whether this is the person of a moment ago with their feet taken for their head."""
         before, now = (unit(chest(b.positions) - pelvis(b.positions)) for b in (self.body, body))
         near = math.dist(self.expected(time), body.centre) < 2 * REACH
@@ -76,7 +78,7 @@ def _across(body: Body) -> Floats:
 
 
 def is_among(body: Body, others: list[Body]) -> bool:
-    """Whether most of a body lies on others: it is one of them again, or a figment made of their limbs."""
+    """Whether most of a body lies on others: it is one of them again, or a false one made of their limbs."""
     if not others:
         return False
     gaps = length(body.positions[:, None] - np.concatenate([other.positions for other in others]))
@@ -84,11 +86,13 @@ def is_among(body: Body, others: list[Body]) -> bool:
 
 
 class People:
+    """The current tracks. Matches each frame's bodies to them, nearest first, and starts new ones."""
+
     def __init__(self) -> None:
         self._known: list[Person] = []
         self._ids = itertools.count(1)
 
-    def sought(self, time: float) -> list[Person]:
+    def recent(self, time: float) -> list[Person]:
         """Those whose place in this frame can be predicted, nearest first."""
         self._known = [
             person
@@ -100,7 +104,7 @@ class People:
 
     def update(self, time: float, followed: list[Body], detected: list[Body]) -> list[Person]:
         """The people in this frame. Any body may turn out to be anyone; only a detected one may be new."""
-        detected = [body for body in detected if not any(p.upended(time, body) for p in self._known)]
+        detected = [body for body in detected if not any(p.is_upside_down(time, body) for p in self._known)]
         bodies = followed + detected
         claims = []
         for person in self._known:

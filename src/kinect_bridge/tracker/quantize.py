@@ -24,42 +24,44 @@ PROBES = 6
 def quantize(graph: Graph) -> None:
     """Convert the layers behind the first output. The input becomes a colour value less 128, as int8."""
     operations = graph.needed(graph.outputs[:1])
-    unpackers = {op.outputs[0]: op for op in operations if graph.kind(op) == Kind.DEQUANTIZE}
+    dequantizers = {op.outputs[0]: op for op in operations if graph.kind(op) == Kind.DEQUANTIZE}
     layers = [
         op
         for op in operations
-        if op.outputs[0] not in unpackers
+        if op.outputs[0] not in dequantizers
         and len(shape := graph.tensors[op.outputs[0]].shape) == 4
         and shape[1] >= NARROWEST
     ]
     ranges = _ranges(graph, [op.outputs[0] for op in layers])
     graph.input, float_input = graph.add_tensor(graph.tensors[graph.input].shape), graph.input
     _declare(graph.tensors[graph.input], Type.INT8, 1 / 255, -128)
-    twins = {float_input: graph.input}  # each float tensor's 8-bit counterpart
+    quantized = {float_input: graph.input}  # each float tensor's 8-bit counterpart
 
     for layer in layers:
         kind, result = graph.kind(layer), layer.outputs[0]
-        twin = copy.copy(layer)
-        twin.inputs = [twins.get(tensor, tensor) for tensor in layer.inputs]
-        twins[result] = graph.add_tensor(graph.tensors[result].shape)
-        twin.outputs = [twins[result]]
-        source = graph.tensors[twin.inputs[0]].quantization
+        int8_layer = copy.copy(layer)
+        int8_layer.inputs = [quantized.get(tensor, tensor) for tensor in layer.inputs]
+        quantized[result] = graph.add_tensor(graph.tensors[result].shape)
+        int8_layer.outputs = [quantized[result]]
+        source = graph.tensors[int8_layer.inputs[0]].quantization
         if kind == Kind.PAD:
             scale, zero = source.scale[0], source.zeroPoint[0]
         else:
             low, high = ranges[result]
             scale = (high - low) / 255
             zero = round(-low / scale) - 128
-        _declare(graph.tensors[twins[result]], Type.INT8, scale, zero)
+        _declare(graph.tensors[quantized[result]], Type.INT8, scale, zero)
         if kind in (Kind.CONV_2D, Kind.DEPTHWISE_CONV_2D):
-            kernel, bias = (graph.constant(unpackers[t].inputs[0], np.float16) for t in layer.inputs[1:])
+            kernel, bias = (graph.constant(dequantizers[t].inputs[0], np.float16) for t in layer.inputs[1:])
             axis = 0 if kind == Kind.CONV_2D else 3
-            twin.inputs[1:] = _filters(graph, kernel.astype(float), bias.astype(float), axis, source.scale[0])
-        # The float tensor now comes from its twin; this is pruned wherever nothing reads it.
-        unpack = copy.copy(next(iter(unpackers.values())))
-        unpack.inputs, unpack.outputs = twin.outputs, [result]
+            int8_layer.inputs[1:] = _filters(
+                graph, kernel.astype(float), bias.astype(float), axis, source.scale[0]
+            )
+        # The float tensor now comes from the 8-bit one; this is pruned wherever nothing reads it.
+        dequantize = copy.copy(next(iter(dequantizers.values())))
+        dequantize.inputs, dequantize.outputs = int8_layer.outputs, [result]
         place = graph.operations.index(layer)
-        graph.operations[place : place + 1] = twin, unpack
+        graph.operations[place : place + 1] = int8_layer, dequantize
 
 
 def _filters(graph: Graph, kernel: Floats, bias: Floats, axis: int, input_scale: float) -> list[int]:

@@ -18,6 +18,8 @@ _SPECK = np.ones((2, 2), np.uint8)
 
 
 class Search:
+    """Calls for the detector when someone is lost, something new comes near, or a period is over."""
+
     def __init__(self) -> None:
         self._last_time = -math.inf
         self._last_depth: Array | None = None

@@ -14,12 +14,16 @@ _RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
 class Surface(NamedTuple):
+    """The depths found round each joint, and any flat background among them."""
+
     patches: list[list[int]]  # per joint, millimetres in rising order; 0 is unknown
     in_view: list[bool]  # the depth lens often sees less than the colour lens
     planes: list[float]  # millimetres at which a wall, desk or floor under the joint begins; else infinite
 
 
-class Sampler:
+class PatchSampler:
+    """Reads depth in a small disc on each joint, and in a ring round it that tells a limb from a plane."""
+
     def __init__(self, ring_radii: Floats) -> None:
         """Each joint's ring, in metres, must be wide enough to reach past that part of a body."""
         patches = np.broadcast_to(_PATCH * PATCH_RADIUS, (len(ring_radii), *_PATCH.shape))

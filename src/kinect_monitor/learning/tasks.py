@@ -21,6 +21,8 @@ _log = logging.getLogger(__name__)
 
 
 class Task(NamedTuple):
+    """The steps in which learning postures and learning actions differ, so that commands can serve both."""
+
     isolate: Callable[[Clip], Clip]  # drops bystanders
     train: Callable[[Sequence[Clip], str], PostureModel | ActionModel]
     trial: Callable[[str, list[Clip], list[Clip]], Answers]

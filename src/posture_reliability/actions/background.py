@@ -14,7 +14,7 @@ from skeleton_core.joints import Joint
 
 MAX_CUT = 200  # examples that are cut into parts
 PART = (0.15, 0.45)  # shares of an action that are too little to count as it
-AIMLESS = 300
+RANDOM_MOVEMENTS = 300
 JITTER, STROLL = 0.01, 0.8  # metres
 
 # A joint, the last of the joints that hang from it, and the degrees by which it may swing them.
@@ -40,16 +40,19 @@ def background(motions: Sequence[Motion]) -> list[Motion]:
         times = frame_times(motion)
         head, tail = (random.uniform(*PART, 2) * len(times)).astype(int)
         made += [motion.between(times[0], times[head]), motion.between(times[-1 - tail], times[-1])]
-    return made + [_aimless(motions[index], random) for index in random.integers(len(motions), size=AIMLESS)]
+    return made + [
+        _random_movement(motions[index], random)
+        for index in random.integers(len(motions), size=RANDOM_MOVEMENTS)
+    ]
 
 
-def _aimless(motion: Motion, random: np.random.Generator) -> Motion:
+def _random_movement(motion: Motion, random: np.random.Generator) -> Motion:
     held = motion.rows(np.full(FRAMES, random.choice([0, -1, int(random.integers(len(motion)))])))
     points: Floats = held.points + random.normal(0, JITTER, held.points.shape)
-    liveliness = random.choice([0.1, 1, 1, 1, 1])
+    amplitude = random.choice([0.1, 1, 1, 1, 1])
     for hinge, last, degrees in _HINGES:
         swing = _curve(random)
-        swing = (swing - swing[0] * random.integers(2)) * degrees * liveliness * random.random() ** 2
+        swing = (swing - swing[0] * random.integers(2)) * degrees * amplitude * random.random() ** 2
         hanging = slice(hinge + 1, last + 1)
         points[:, hanging] = _turned(points[:, hanging], points[:, hinge], swing)
     if random.random() < 0.5:  # walking about

@@ -11,6 +11,8 @@ from skeleton_core.joints import BONES, MIRRORED, Joint, joint_indices
 
 
 class Channels(NamedTuple):
+    """K quantities of one kind, such as bone directions, in every frame, with their reliability."""
+
     values: Floats  # (N, frames, K, 3 or 1); NaN where a joint never shows
     trust: Floats  # (N, frames, K)
 
@@ -46,7 +48,7 @@ def views(trajectories: Trajectories) -> dict[str, list[Channels]]:
             Channels(length(gaps.values)[..., None], gaps.trust),
             _damped(_change(_directions(trajectories, BONES))),
             _damped(_change(joints)),
-            _same_vigour(sway),
+            _unit_energy(sway),
         ],
         "sway": [sway, _about_mean(limbs)],  # says nothing of the resting pose, which varies with the person
     }
@@ -87,7 +89,7 @@ def _about_mean(channels: Channels) -> Channels:
     return Channels(channels.values - channels.values.mean(axis=1, keepdims=True), channels.trust)
 
 
-def _same_vigour(channels: Channels) -> Channels:
+def _unit_energy(channels: Channels) -> Channels:
     energy = (
         np.fmax(np.square(channels.values), 0).sum(axis=(2, 3), keepdims=True).mean(axis=1, keepdims=True)
     )

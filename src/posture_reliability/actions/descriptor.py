@@ -11,20 +11,26 @@ from skeleton_core.geometry import unit
 
 COMPONENTS = {"body": 64, "sway": 32, "left_arm": 32, "right_arm": 32}
 SHARPNESS = {"body": 1.0, "sway": 0.5}  # of the Gaussian between two frames, against their mean square
-WAVES = 384  # random Fourier features that stand in for that Gaussian
+FOURIER_FEATURES = 384  # random Fourier features that stand in for that Gaussian
 TIME_WIDTH = 0.25  # frames are compared when they lie within about this share of the action
 NOISE_FLOOR = 0.06  # variance below which a direction of movement hardly counts
 LEAST_WEIGHT = 0.75  # of an unreliable channel; lower loses more by discarding than it gains
 BATCH = 64
 
 _PHASE = np.linspace(-1, 1, FRAMES, dtype=np.float32)
-_CLOCK = np.column_stack([np.full_like(_PHASE, 0.3), 0.4 * _PHASE])  # adds means and trends to covariances
+_TIME_CHANNELS = np.column_stack(
+    [np.full_like(_PHASE, 0.3), 0.4 * _PHASE]
+)  # adds means and trends to covariances
 _SPANS = (slice(None), slice(FRAMES * 6 // 10), slice(FRAMES * 4 // 10, None))
-_BUMPS = np.exp(-np.square((_PHASE - np.linspace(-1, 1, 5, dtype=np.float32)[:, None]) / (2 * TIME_WIDTH)))
+_TIME_WINDOWS = np.exp(
+    -np.square((_PHASE - np.linspace(-1, 1, 5, dtype=np.float32)[:, None]) / (2 * TIME_WIDTH))
+)
 
 
 @dataclass(frozen=True)
 class Descriptor:
+    """Projections, learned without labels, that turn a trajectory into vectors of a fixed size."""
+
     arrays: dict[str, Floats]  # for each view its centre and projection, and for some their waves
 
     @classmethod
@@ -78,14 +84,16 @@ def _stacked(groups: list[Channels]) -> tuple[Floats, Floats]:
 
 def _waves(size: int, random: np.random.Generator) -> Floats:
     """Orthogonal random frequencies, which approximate a Gaussian better than independent ones."""
-    bases = np.linalg.qr(random.normal(size=(WAVES // size, size, size)))[0]
-    waves: Floats = np.hstack(list(bases)) * np.sqrt(random.chisquare(size, WAVES))
+    bases = np.linalg.qr(random.normal(size=(FOURIER_FEATURES // size, size, size)))[0]
+    waves: Floats = np.hstack(list(bases)) * np.sqrt(random.chisquare(size, FOURIER_FEATURES))
     return waves
 
 
 def _frame_kernel(phases: Floats) -> Floats:
     """Inner products of these sum a Gaussian over pairs of frames that are close in relative time."""
-    return np.concatenate([_BUMPS @ np.cos(phases), _BUMPS @ np.sin(phases)], axis=1).reshape(len(phases), -1)
+    return np.concatenate([_TIME_WINDOWS @ np.cos(phases), _TIME_WINDOWS @ np.sin(phases)], axis=1).reshape(
+        len(phases), -1
+    )
 
 
 def _covariances(frames: Floats) -> Floats:
@@ -94,7 +102,9 @@ def _covariances(frames: Floats) -> Floats:
     A covariance C becomes C / (C + NOISE_FLOOR), so that the shape of a movement counts for more than its
     size. The usual matrix logarithm is no more accurate, and needs slow eigenvectors.
     """
-    frames = np.concatenate([frames, np.broadcast_to(_CLOCK, (len(frames), *_CLOCK.shape))], axis=2)
+    frames = np.concatenate(
+        [frames, np.broadcast_to(_TIME_CHANNELS, (len(frames), *_TIME_CHANNELS.shape))], axis=2
+    )
     upper = np.flatnonzero(np.tri(frames.shape[2], dtype=bool))
     shapes = []
     for span in _SPANS:

@@ -15,6 +15,8 @@ MAX_AUGMENTED = 4000  # trajectories; with more there is variety enough
 
 @dataclass(frozen=True)
 class KernelClassifier:
+    """Scores a motion by one linear map of its descriptor, so running it needs NumPy only."""
+
     arrays: dict[str, Array]  # the descriptor's, and the regression's
 
     @classmethod
@@ -31,7 +33,7 @@ class KernelClassifier:
             del variants[1], described[1]
         if 2 * len(variants) * len(motions) <= MAX_AUGMENTED:
             random = np.random.default_rng(0)
-            described += [descriptor.describe(variant.askew(random)) for variant in variants]
+            described += [descriptor.describe(variant.randomly_turned(random)) for variant in variants]
         return cls({**descriptor.arrays, **ridge.fit(described, classes, choice)})
 
     def assess(self, motions: Sequence[Motion]) -> tuple[Floats, Floats]:

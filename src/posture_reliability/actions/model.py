@@ -29,15 +29,19 @@ MAX_GROUPS = 40
 
 
 class Classifier(Protocol):
+    """What ActionModel needs of a method: scores for motions, and arrays to store."""
+
     @property
     def arrays(self) -> dict[str, Array]: ...
 
     def assess(self, motions: Sequence[Motion]) -> tuple[Floats, Floats]:
-        """(N, labels) each: the preference among the actions, and the evidence, 1 for a typical example."""
+        """(N, labels) each: scores that rank the actions, and confidences, 1 for a typical example."""
 
 
 @dataclass(frozen=True)
 class ActionModel:
+    """A classifier of whole actions, with the durations and travel that help to find them in a stream."""
+
     method: str
     labels: tuple[str, ...]
     classifier: Classifier

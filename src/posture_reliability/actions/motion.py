@@ -10,8 +10,8 @@ from skeleton_core.clip import Clip
 from skeleton_core.geometry import length
 
 SMOOTHING = (1 / 30, 0.08)  # seconds, for reliable and unreliable joints; the same at any higher frame rate
-REACH = 0.03  # the pull of distant frames, which bridges gaps
-LEAST_SAY = 0.03
+TAIL_WEIGHT = 0.03  # of distant frames, which bridges gaps
+LEAST_WEIGHT = 0.03
 FULL_TRUST = 0.8
 ACTIVITY_SAMPLES = 48
 
@@ -22,6 +22,8 @@ _SAME_LIMB = np.equal.outer(_LIMB, _LIMB).astype(float)
 
 @dataclass(frozen=True)
 class Motion:
+    """One body's joints over time, as tracked: unevenly spaced, with gaps, and with their reliability."""
+
     times: Floats  # (N,) seconds, never decreasing
     points: Floats  # (N, J, 3) in the floor frame; NaN if missing
     trust: Floats  # (N, J) combined reliability
@@ -68,13 +70,13 @@ class Motion:
         """
         present = ~np.isnan(self.points[..., 0])
         trust = self.trust @ _SAME_LIMB / np.maximum(present @ _SAME_LIMB, 1) * present
-        say = (np.square(trust) + LEAST_SAY) * present
-        votes = np.where(present[..., None], self.points * say[..., None], 0).reshape(len(self), -1)
+        weights = (np.square(trust) + LEAST_WEIGHT) * present
+        weighted = np.where(present[..., None], self.points * weights[..., None], 0).reshape(len(self), -1)
         widths = np.maximum(SMOOTHING, self.duration * max(0.01, 0.5 / len(self)))
         lag = np.square((times[:, None] - self.times) / widths[:, None, None])
-        nearness = np.exp(-0.5 * np.minimum(lag, 200)) + REACH / np.square(1 + lag / 9)
-        mass = nearness @ say
-        sharp, smooth = (nearness @ votes).reshape(*mass.shape, 3) / np.where(mass > 0, mass, np.nan)[
+        nearness = np.exp(-0.5 * np.minimum(lag, 200)) + TAIL_WEIGHT / np.square(1 + lag / 9)
+        mass = nearness @ weights
+        sharp, smooth = (nearness @ weighted).reshape(*mass.shape, 3) / np.where(mass > 0, mass, np.nan)[
             ..., None
         ]
         trust = np.minimum(

@@ -13,17 +13,19 @@ MIXES = ((0.3, 0.3, 0.3, 0.1), (0.45, 0.45, 0.1, 0.0), (0.2, 0.0, 0.0, 0.8))
 PENALTIES = (0.02, 0.15)
 MAX_TRIAL_EXAMPLES = 1000
 TYPICAL = (0.6, 0.9)  # bounds on the output that an unseen example is expected to get
-KINSHIP = (0.1, 0.3)  # from mean outputs for each other's examples that mean nothing, to those of twins
+SIMILARITY = (0.1, 0.3)  # two classes' mean output for each other, from unrelated to alike
 SHARPNESS = 8.0  # from regression outputs to logits, unless held-out examples show better
 
 Blocks = list[Floats]
 
 
 class Choice(NamedTuple):
+    """Settings of the regression, with the calibration and the loss that cross-validation gave them."""
+
     mirror: bool = False  # whether an action is the same on the other side of the body
     mix: tuple[float, ...] = MIXES[0]
     penalty: float = PENALTIES[0]
-    evidence: Floats | None = None  # see _evidence
+    confidence: Floats | None = None  # see _confidence_map
     calibration: Floats | None = None  # the sharpness, then each class's prior
     loss: float = np.inf
 
@@ -46,7 +48,7 @@ def choose(plain: Blocks, mirrored: Blocks, *, classes: Ints, groups: Ints) -> C
         gram = np.tensordot(mix, grams[:, :size, :size], 1)
         scores = held_out(gram, np.tile(targets, (copies, 1)), np.tile(groups, copies), penalty)
         scores, truth = scores[: len(rows)][judged], targets[judged]
-        return Choice(mirror, mix, penalty, _evidence(scores, truth), *_calibrate(scores, truth))
+        return Choice(mirror, mix, penalty, _confidence_map(scores, truth), *_calibrate(scores, truth))
 
     # Mirroring must prove itself on every class, or a left-handed exercise could pass for the right one.
     sides = (False, True) if judged.all() else (False,)
@@ -63,10 +65,11 @@ def fit(variants: list[Blocks], classes: Ints, choice: Choice) -> dict[str, Arra
     system = _system(described @ described.T, targets, choice.penalty)
     duals = linalg.solve(system, targets, assume_a="pos", overwrite_a=True).astype(np.float32)
     calibration = _usual(targets) if choice.calibration is None else choice.calibration
+    confidence = np.eye(targets.shape[1]) / TYPICAL[1] if choice.confidence is None else choice.confidence
     return {
         "weights": duals.T @ described * shares,
         "offsets": duals.sum(axis=0),
-        "evidence": np.eye(targets.shape[1]) / TYPICAL[1] if choice.evidence is None else choice.evidence,
+        "evidence": confidence,  # its name in model files
         "sharpness": calibration[:1],
         "priors": calibration[1:],
     }
@@ -77,16 +80,16 @@ def _targets(classes: Ints) -> Floats:
     return targets
 
 
-def _rarity(targets: Floats) -> Floats:
+def _balancing_weights(targets: Floats) -> Floats:
     """Weights that make each class count alike; 1 for an example of no class."""
     counts = targets.sum(axis=0)
-    rarity: Floats = 1 + targets @ (counts[counts > 0].mean() / counts.clip(1) - 1)
-    return rarity
+    balance: Floats = 1 + targets @ (counts[counts > 0].mean() / counts.clip(1) - 1)
+    return balance
 
 
 def _system(gram: Floats, targets: Floats, penalty: float) -> Floats:
     system = np.add(gram, 1, dtype=float)  # the 1 is an intercept
-    system[np.diag_indices(len(gram))] += penalty / _rarity(targets)
+    system[np.diag_indices(len(gram))] += penalty / _balancing_weights(targets)
     return system
 
 
@@ -99,18 +102,18 @@ def held_out(gram: Floats, targets: Floats, groups: Ints, penalty: float) -> Flo
     return scores
 
 
-def _evidence(scores: Floats, targets: Floats) -> Floats:
-    """The map from outputs to the evidence for each action, about 1 for an unseen example.
+def _confidence_map(scores: Floats, targets: Floats) -> Floats:
+    """The map from outputs to the confidence in each action, about 1 for an unseen example.
 
     Actions that look alike, such as an exercise done well and badly, split their output, so each counts the
     other's too.
     """
     outputs = scores.clip(0)
     shared = targets.T @ outputs / targets.sum(axis=0).clip(1)[:, None]
-    kinship = np.interp((shared + shared.T) / 2, KINSHIP, (0, 1))
-    np.fill_diagonal(kinship, 1)
-    evidence: Floats = kinship / np.clip(np.median((outputs @ kinship).max(axis=1)), *TYPICAL)
-    return evidence
+    similarity = np.interp((shared + shared.T) / 2, SIMILARITY, (0, 1))
+    np.fill_diagonal(similarity, 1)
+    confidence: Floats = similarity / np.clip(np.median((outputs @ similarity).max(axis=1)), *TYPICAL)
+    return confidence
 
 
 def _usual(targets: Floats) -> Floats:
@@ -119,14 +122,14 @@ def _usual(targets: Floats) -> Floats:
 
 def _calibrate(scores: Floats, targets: Floats) -> tuple[Floats, float]:
     """The sharpness and priors with the least balanced log loss, held gently near the usual ones."""
-    rarity, usual = _rarity(targets)[:, None], _usual(targets)
+    balance, usual = _balancing_weights(targets)[:, None], _usual(targets)
     pull = np.append(0.05, np.ones(targets.shape[1]))
 
     def loss(values: Floats) -> tuple[float, Floats]:
         logs = special.log_softmax(scores * values[0] + values[1:], axis=1)
-        errors, drift = (np.exp(logs) - targets) * rarity, values - usual
+        errors, drift = (np.exp(logs) - targets) * balance, values - usual
         slope = np.append((errors * scores).sum(), errors.sum(axis=0)) + pull * drift
-        return pull @ drift**2 / 2 - (rarity * targets * logs).sum(), slope
+        return pull @ drift**2 / 2 - (balance * targets * logs).sum(), slope
 
     limits = [(1, None)] + [(None, None)] * targets.shape[1]
     best = optimize.minimize(loss, usual, jac=True, bounds=limits)

@@ -14,15 +14,15 @@ from skeleton_core.block import Block
 from skeleton_core.results import Action, Reliability
 
 SILENT_LABEL = "none"  # examples with this label teach what to ignore
-LEAST_EVIDENCE = 0.7
+LEAST_CONFIDENCE = 0.7
 LEAST_SHARE = 0.5  # of the least travel and time among the examples
 WINDOW_SLACK = 1.2  # a window may hold a little waiting
 WINDOW_GROWTH = 1.35  # from each length of window to the next
 WINDOW_HOP = 0.15  # the share of its length after which a window is due again
 WINDOWS_PER_SECOND = 30  # for all bodies together, which bounds the work in a frame
 MAX_WINDOWS_PER_FRAME = 4
-PATIENCE = 0.5  # a find waits for a better one for this share of its length
-OVERLAP = 0.3  # finds that share more of the shorter one are the same action
+PATIENCE = 0.5  # a match waits for a better one for this share of its length
+OVERLAP = 0.3  # matches that share more of the shorter one are the same action
 TIMEOUT = 1.0  # seconds after which an unseen body is forgotten
 MAX_RATE = 120  # Hz; bounds the memory when stamps repeat
 
@@ -38,7 +38,7 @@ class _Body:
     def __init__(self, time: float, lengths: list[float]) -> None:
         self.frames: deque[_Frame] = deque(maxlen=math.ceil(MAX_RATE * lengths[-1]))
         self.due = {length: time + length * (1 - WINDOW_HOP) for length in lengths}
-        self.finds: list[Action] = []
+        self.matches: list[Action] = []
         self.reported: Action | None = None
 
     def window(self, start: float, floor: Floats) -> Motion:
@@ -46,14 +46,16 @@ class _Body:
         return Motion.under(floor, *map(np.array, zip(*recent, strict=True)))
 
     def settled(self, time: float) -> list[Action]:
-        """The finds that no later one has beaten, each once."""
+        """The matches that no later one has beaten, each once."""
         actions = []
-        while self.finds:
-            first = min(self.finds, key=lambda find: find.end)
-            best = max((find for find in self.finds if _same(find, first)), key=lambda find: find.score)
+        while self.matches:
+            first = min(self.matches, key=lambda match: match.end)
+            best = max(
+                (match for match in self.matches if _same(match, first)), key=lambda match: match.score
+            )
             if time < best.end + PATIENCE * max(best.end - best.start, 1):
                 break
-            self.finds = [find for find in self.finds if not _same(find, best)]
+            self.matches = [match for match in self.matches if not _same(match, best)]
             self.reported = best
             if best.label.casefold() != SILENT_LABEL:
                 actions.append(best)
@@ -122,9 +124,9 @@ class ActionSpotter:
         for _, body_id, length in waiting[: int(self._budget)]:
             body = self._bodies[body_id]
             body.due[length] = time + length * WINDOW_HOP
-            find = self._recognise(body_id, body.window(time - length, floor))
-            if find and not (body.reported and _same(find, body.reported)):
-                body.finds.append(find)
+            match = self._recognise(body_id, body.window(time - length, floor))
+            if match and not (body.reported and _same(match, body.reported)):
+                body.matches.append(match)
 
     def _recognise(self, body_id: int, motion: Motion) -> Action | None:
         if motion.travel < LEAST_SHARE * self.model.least_travel:
@@ -132,11 +134,11 @@ class ActionSpotter:
         start, end = frame_times(motion)[[0, -1]].tolist()
         if end - start < LEAST_SHARE * self.model.shortest:
             return None
-        (preferences,), (evidence,) = self.model.classifier.assess([motion])
+        (preferences,), (confidence,) = self.model.classifier.assess([motion])
         best = preferences.argmax()
-        if evidence[best] < LEAST_EVIDENCE:
+        if confidence[best] < LEAST_CONFIDENCE:
             return None
-        score = 1 / (1 + math.exp(7 * (LEAST_EVIDENCE - evidence[best])))  # 0.9 for a typical example
+        score = 1 / (1 + math.exp(7 * (LEAST_CONFIDENCE - confidence[best])))  # 0.9 for a typical example
         return Action(body_id, self.model.labels[best], score, start, end)
 
 

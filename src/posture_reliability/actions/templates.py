@@ -17,7 +17,7 @@ from skeleton_core.arrays import Array, Floats, Ints
 FRAMES = 40  # every motion is brought to this length by dropping or repeating frames
 KEYFRAMES = (5, 17)  # between these, half of a typical example's frames: the paper's 9 and 17
 MAX_TEMPLATE_CANDIDATES = 40
-EVIDENCE_SLOPE = 0.3  # a movement is an action from about where it crosses the hyperplane
+CONFIDENCE_SLOPE = 0.3  # a movement is an action from about where it crosses the hyperplane
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class _Sequences:
 
 @dataclass(frozen=True)
 class TemplateClassifier:
+    """For each class, a typical example to warp a motion on to, and a hyperplane over its keyframes."""
+
     method: str
     arrays: dict[str, Array]  # the joints and their mean features; per class, a template and a hyperplane
 
@@ -71,7 +73,7 @@ class TemplateClassifier:
 
     def assess(self, motions: Sequence[Motion]) -> tuple[Floats, Floats]:
         scores = np.array([self._scores(motion) for motion in motions])
-        return scores, 1 + EVIDENCE_SLOPE * (scores - 1)
+        return scores, 1 + CONFIDENCE_SLOPE * (scores - 1)
 
     def _scores(self, motion: Motion) -> list[float]:
         arrays = self.arrays

@@ -14,7 +14,7 @@ FRAMES = 32
 PACE = 0.3  # the share of the frames that is spread by distance moved, not by time: pauses count less
 IDLE = 0.002  # the share of a motion's energy that is cut from each end, with any waiting before and after
 HEADING_FRAMES = 3
-ASKEW = (4, 10, 10)  # degrees, standard deviations about the forward, sideways and vertical axes
+TURN_DEGREES = (4, 10, 10)  # degrees, standard deviations about the forward, sideways and vertical axes
 
 _SEGMENT_METRES = {
     "shoulder_{0} elbow_{0}": 0.27,
@@ -30,6 +30,8 @@ _USUAL_LENGTHS = np.tile(list(_SEGMENT_METRES.values()), 2)
 
 
 class Trajectories(NamedTuple):
+    """A batch of motions of FRAMES frames each, centred on the chest and scaled to an adult's size."""
+
     points: Floats  # (N, FRAMES, J, 3) float32, x forward and y left; NaN for a joint that never shows
     trust: Floats  # (N, FRAMES, J)
 
@@ -51,11 +53,11 @@ class Trajectories(NamedTuple):
         flip = np.array([1, -1, 1], np.float32)
         return Trajectories(self.points[:, :, MIRRORED] * flip, self.trust[:, :, MIRRORED])
 
-    def askew(self, random: np.random.Generator) -> "Trajectories":
+    def randomly_turned(self, random: np.random.Generator) -> "Trajectories":
         """As if the camera's tilt and the person's heading had been misjudged."""
         from scipy.spatial.transform import Rotation  # needed only to train
 
-        turns = Rotation.from_rotvec(random.normal(0, ASKEW, (len(self.points), 3)), degrees=True)
+        turns = Rotation.from_rotvec(random.normal(0, TURN_DEGREES, (len(self.points), 3)), degrees=True)
         return Trajectories(self.points @ turns.as_matrix()[:, None].astype(np.float32), self.trust)
 
 

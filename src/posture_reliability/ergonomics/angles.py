@@ -52,13 +52,16 @@ _CROSS = np.cross(np.eye(3)[:, None], np.eye(3))
 
 
 class AngleEstimator:
+    """Measures ten angles of each body, smoothed over time, and how far each can be trusted."""
+
     def __init__(self, settings: AngleSettings | None = None) -> None:
         self.settings = settings or AngleSettings()
         self._tracks = Tracks()
 
-    def process(self, block: Block, reliability: Reliability) -> Angles:
+    def process(self, block: Block, reliability: Reliability, limbs: Limbs | None = None) -> Angles:
+        """`limbs` saves measuring them again, for a caller who has them already."""
         self._tracks.advance(block)
-        limbs = measure_limbs(block, reliability)
+        limbs = limbs or measure_limbs(block, reliability)
         degrees = _between(_axes(limbs.directions))
         low_spine = limbs.lengths[:, Limb.LOWER_BACK] < LOW_SPINE * limbs.lengths[:, Limb.TRUNK]
         degrees[:, Angle.NECK_FLEXION] -= LOW_SPINE_NECK_BIAS * low_spine

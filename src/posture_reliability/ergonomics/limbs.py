@@ -16,6 +16,8 @@ SHORTEST = 0.02  # metres; a shorter segment has collapsed and has no direction
 
 
 class Limb(IntEnum):
+    """The straight segments between which angles are measured. Each indexes the arrays of Limbs."""
+
     TRUNK = 0
     NECK = 1
     SHOULDERS = 2  # right to left, as are the hips
@@ -49,6 +51,8 @@ _TORSO = np.array([joint_indices(f"hip_{where} shoulder_{where}") for where in (
 
 
 class Limbs(NamedTuple):
+    """Every row's segments, from which both the angles and the posture features are made."""
+
     directions: Floats  # (N, L, 3) unit vectors in Limb order, away from the pelvis; NaN if missing
     lengths: Floats  # (N, L)
     reliability: Floats  # (N, L) that of the worse end

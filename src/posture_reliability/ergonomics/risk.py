@@ -46,6 +46,8 @@ class _Worksheet(NamedTuple):
 
 
 class RiskScorer:
+    """Fills in REBA and RULA for each row, and flags every input that it had to assume."""
+
     def __init__(self, settings: RiskSettings | None = None) -> None:
         self.settings = settings or RiskSettings()
 

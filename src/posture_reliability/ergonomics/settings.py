@@ -9,6 +9,8 @@ COUPLINGS = ("good", "fair", "poor", "unacceptable")
 
 @dataclass(frozen=True)
 class AngleSettings:
+    """How angles are smoothed, and whether each body's own upright pose is their zero."""
+
     smoothing: float = setting(0.04, "Seconds over which angles are averaged.", (0.001, 5), live=True)
     neutral_seconds: float = setting(
         0.0,
@@ -19,6 +21,8 @@ class AngleSettings:
 
 @dataclass(frozen=True)
 class RiskSettings:
+    """What the worksheets ask and a camera cannot see, and the limits that they leave open."""
+
     load: float = setting(0.0, "Kilograms handled.", (0, 200), live=True)
     shock: bool = setting(False, "Force comes as a shock or builds up fast.", live=True)
     coupling: str = setting("good", "How well the load can be gripped.", choices=COUPLINGS, live=True)

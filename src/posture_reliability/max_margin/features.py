@@ -24,6 +24,8 @@ def tracked_joints(points: Floats) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class PoseFeatures:
+    """Turns joints into features: their positions, or if `relative` the offsets between all pairs."""
+
     joints: tuple[int, ...]
     relative: bool
 

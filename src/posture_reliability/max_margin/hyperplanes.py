@@ -32,9 +32,9 @@ class Hyperplanes:
         step = max(CHUNK // self.normals.size, 1)
         for start in range(0, len(centred), step):
             rows = slice(start, start + step)
-            evidence = (centred[rows, None] * self.normals).reshape(-1, size)
-            weights = solve(evidence, low[rows].repeat(classes, axis=0), high[rows].repeat(classes, axis=0))
-            scores[rows] = (dot(evidence, weights) * _stretch(weights)).reshape(-1, classes)
+            gains = (centred[rows, None] * self.normals).reshape(-1, size)
+            weights = solve(gains, low[rows].repeat(classes, axis=0), high[rows].repeat(classes, axis=0))
+            scores[rows] = (dot(gains, weights) * _stretch(weights)).reshape(-1, classes)
         return scores + self.offsets
 
 

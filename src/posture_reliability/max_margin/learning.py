@@ -24,6 +24,8 @@ class _Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Learner:
+    """Trains one-against-all SVMs whose samples each choose their feature weights within bounds."""
+
     cost: float = 1.0  # C
     restarts: int = 3
     max_rounds: int = 10

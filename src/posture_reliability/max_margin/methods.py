@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Setup(NamedTuple):
+    """The features and the reliability weighting of one of the paper's experiments."""
+
     relative: bool  # positions of joints relative to each other, or else to the body's centre
     weighting: str  # see weights.weight_bounds
 

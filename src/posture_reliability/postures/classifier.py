@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from posture_reliability.ergonomics.limbs import Limbs, measure_limbs
 from posture_reliability.postures.model import PostureModel
 from skeleton_core.arrays import Floats
 from skeleton_core.block import Block
@@ -18,16 +19,22 @@ _CORE = np.array(joint_indices("head shoulder_center shoulder_left shoulder_righ
 
 
 class PostureClassifier:
+    """Labels each body's posture, and keeps a label until another clearly leads it."""
+
     def __init__(self, model: PostureModel | None = None) -> None:
         self.model = model or PostureModel.shipped()
         self._tracks = Tracks(MEMORY)
         self._held: dict[int, int] = {}  # each track's current label
 
-    def process(self, block: Block, reliability: Reliability, angles: Angles) -> Postures:
+    def process(
+        self, block: Block, reliability: Reliability, angles: Angles, limbs: Limbs | None = None
+    ) -> Postures:
+        """`limbs` saves measuring them again, for a caller who has them already."""
+        limbs = limbs or measure_limbs(block, reliability)
         tracks = self._tracks
         tracks.advance(block)
         support = _support(block, reliability)
-        known = self.model.probabilities(block, reliability, angles, tracks) * support
+        known = self.model.probabilities(block, reliability, angles, limbs, tracks) * support
         with_unknown = np.concatenate([known, 1 - support], axis=1)
         totals = tracks.recur("votes", tracks.decay(SMOOTHING, 2), with_unknown)
         names = (*self.model.labels, Posture.UNKNOWN.value)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from posture_reliability.ergonomics.limbs import Limb, measure_limbs
+from posture_reliability.ergonomics.limbs import Limb, Limbs
 from posture_reliability.max_margin.features import PoseFeatures
 from posture_reliability.max_margin.methods import DEFAULT_METHOD, PAPER_METHODS
 from posture_reliability.max_margin.weights import weight_bounds
@@ -27,15 +27,19 @@ SPINE_EMPHASIS = 3.0  # a few degrees matter more in the trunk and neck than in 
 
 @dataclass(frozen=True)
 class Features:
+    """A model's choice of what to measure in a pose, and from which joints."""
+
     method: str  # STANCE or one of METHOD_NAMES
     joints: tuple[int, ...] = ()
 
-    def measure(self, block: Block, reliability: Reliability, angles: Angles, tracks: Tracks) -> Measured:
+    def measure(
+        self, block: Block, reliability: Reliability, angles: Angles, limbs: Limbs, tracks: Tracks
+    ) -> Measured:
         """(N, D) values, then their weights as the method's classifier takes them."""
         if self.method == STANCE:
-            return stance(block, reliability, angles, tracks)
+            return stance(block, angles, limbs, tracks)
         if self.method == DEFAULT_METHOD:
-            return self._shape(block, reliability)
+            return self._shape(block, reliability, limbs)
         bounds = weight_bounds(self._pose.terms(reliability.terms), PAPER_METHODS[self.method].weighting)
         return self._pose.values(block.points), *bounds
 
@@ -43,9 +47,8 @@ class Features:
     def _pose(self) -> PoseFeatures:
         return PoseFeatures(self.joints, self.method in PAPER_METHODS and PAPER_METHODS[self.method].relative)
 
-    def _shape(self, block: Block, reliability: Reliability) -> tuple[Floats, Floats]:
+    def _shape(self, block: Block, reliability: Reliability, limbs: Limbs) -> tuple[Floats, Floats]:
         """The paper's normalised joint positions, and the limbs' directions, which do not depend on build."""
-        limbs = measure_limbs(block, reliability)
         count = Limb.LOWER_BACK if max(self.joints) >= Joint.HIP_LEFT else Limb.THIGH_LEFT
         directions = turn_to_body(limbs.directions[:, :count], leftward(block.points))
         directions[:, : Limb.UPPER_ARM_LEFT] *= SPINE_EMPHASIS

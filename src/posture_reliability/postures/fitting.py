@@ -17,6 +17,8 @@ from skeleton_core.geometry import dot
 
 
 class Poses(NamedTuple):
+    """Training samples: the features of each pose, their weights, and its true label."""
+
     measured: Measured
     labels: Array  # (N,)
 
@@ -37,6 +39,8 @@ def fit_linear(poses: Poses, importance: Floats) -> Hyperplanes:
 
 @dataclass(frozen=True)
 class KernelLearner:
+    """Fits a Gaussian-kernel SVM on a few typical poses, so that its cost does not grow with the data."""
+
     landmarks: int = 300
     width: float = 1.5  # of the kernel, in standard deviations of the poses
     cost: float = 10.0

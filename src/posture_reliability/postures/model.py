@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from posture_reliability.ergonomics.angles import AngleEstimator
+from posture_reliability.ergonomics.limbs import Limbs, measure_limbs
 from posture_reliability.max_margin.hyperplanes import Hyperplanes
 from posture_reliability.max_margin.methods import PAPER_METHODS
 from posture_reliability.postures.features import Features
@@ -24,14 +25,18 @@ SHIPPED_PATH = Path(__file__).with_name("shipped.npz")
 
 @dataclass(frozen=True)
 class PostureModel:
+    """Gives each label's probability for a pose. Smoothing over time is left to PostureClassifier."""
+
     labels: tuple[str, ...]
     features: Features
     planes: Hyperplanes | KernelPlanes
     confidence: float  # turns decision scores into log probabilities
 
-    def probabilities(self, block: Block, reliability: Reliability, angles: Angles, tracks: Tracks) -> Floats:
+    def probabilities(
+        self, block: Block, reliability: Reliability, angles: Angles, limbs: Limbs, tracks: Tracks
+    ) -> Floats:
         """(N, labels) for each row by itself. `tracks` must have advanced to this block."""
-        measured = self.features.measure(block, reliability, angles, tracks)
+        measured = self.features.measure(block, reliability, angles, limbs, tracks)
         return softmax(self.confidence * self.planes.scores(*measured))
 
     def save(self, path: Path) -> None:
@@ -62,7 +67,9 @@ class PostureModel:
         block, tracks = Block.create([0], np.arange(JOINT_COUNT * 3)), Tracks()
         reliability = Reliability.from_confidence(block)
         tracks.advance(block)
-        answer = self.probabilities(block, reliability, AngleEstimator().process(block, reliability), tracks)
+        limbs = measure_limbs(block, reliability)
+        angles = AngleEstimator().process(block, reliability, limbs)
+        answer = self.probabilities(block, reliability, angles, limbs, tracks)
         if answer.shape != (1, len(self.labels)) or not np.isfinite(answer).all():
             raise ValueError("The scores do not match the labels.")
 

@@ -7,20 +7,22 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from posture_reliability.ergonomics.limbs import CHEST, PELVIS, Limb, Limbs, measure_limbs
+from posture_reliability.ergonomics.limbs import CHEST, PELVIS, Limb, Limbs
 from skeleton_core.arrays import Floats
 from skeleton_core.block import Block
 from skeleton_core.geometry import dot
 from skeleton_core.joints import Joint
-from skeleton_core.results import Angle, Angles, Reliability
+from skeleton_core.results import Angle, Angles
 from skeleton_core.tracks import Tracks
 
-LATELY = 0.6  # seconds
+RECENT_SECONDS = 0.6  # over which travel and twist are judged
 STATURE_SECONDS = 1800.0
 FLOOR_JUMP = 0.1  # metres of camera height; statures measured under the old floor are then void
 
 
 class Cue(IntEnum):
+    """The shipped model's features, in the order of its columns."""
+
     # Upper body
     FLEXION = 0
     LEAN = auto()  # in any direction, since some trackers take a back for a front
@@ -75,9 +77,8 @@ _LOW, _USUAL, _HIGH, _STEP = np.array([_SCALES[cue] for cue in Cue]).T
 _THIGHS = slice(Limb.THIGH_LEFT, Limb.THIGH_RIGHT + 1)
 
 
-def stance(block: Block, reliability: Reliability, angles: Angles, tracks: Tracks) -> tuple[Floats, Floats]:
+def stance(block: Block, angles: Angles, limbs: Limbs, tracks: Tracks) -> tuple[Floats, Floats]:
     """(N, cues) values, centred and scaled, and their reliabilities. A value may be NaN."""
-    limbs = measure_limbs(block, reliability)
     values, weights = np.empty((2, len(Cue), block.row_count))
     _upper_body(values, weights, limbs, angles, tracks)
     _legs(values, weights, limbs, angles)
@@ -86,24 +87,24 @@ def stance(block: Block, reliability: Reliability, angles: Angles, tracks: Track
 
 
 def _upper_body(values: Floats, weights: Floats, limbs: Limbs, angles: Angles, tracks: Tracks) -> None:
-    degrees, sure = angles.degrees.T, angles.reliability.T
+    degrees, trust = angles.degrees.T, angles.reliability.T
     chest = limbs.points[:, CHEST].T
     now = np.array([chest[0], chest[1], degrees[Angle.TRUNK_TWIST]])
-    lately = tracks.mean("lately", now.T, LATELY).T
+    recent = tracks.mean("recent", now.T, RECENT_SECONDS).T
     lean = np.degrees(np.arccos(limbs.directions[:, Limb.TRUNK, 2] * (1 - 1e-9)))
 
     values[Cue.FLEXION] = degrees[Angle.TRUNK_FLEXION]
     values[Cue.LEAN : Cue.TWIST] = lean
-    values[Cue.TWIST] = np.minimum(np.abs(now[2]), np.abs(lately[2]))  # turning round is no twisted posture
+    values[Cue.TWIST] = np.minimum(np.abs(now[2]), np.abs(recent[2]))  # turning round is no twisted posture
     values[Cue.NECK] = degrees[Angle.NECK_FLEXION]
     values[Cue.HEAD_UPRIGHTNESS] = limbs.directions[:, Limb.NECK, 2]
     values[Cue.HIGHER_ARM] = np.fmax(degrees[Angle.UPPER_ARM_LEFT], degrees[Angle.UPPER_ARM_RIGHT])
-    values[Cue.TRAVEL] = np.hypot(now[0] - lately[0], now[1] - lately[1])
-    weights[: Cue.TWIST] = sure[Angle.TRUNK_FLEXION]
-    weights[Cue.TWIST] = sure[Angle.TRUNK_TWIST]
-    weights[Cue.NECK] = sure[Angle.NECK_FLEXION]
+    values[Cue.TRAVEL] = np.hypot(now[0] - recent[0], now[1] - recent[1])
+    weights[: Cue.TWIST] = trust[Angle.TRUNK_FLEXION]
+    weights[Cue.TWIST] = trust[Angle.TRUNK_TWIST]
+    weights[Cue.NECK] = trust[Angle.NECK_FLEXION]
     weights[Cue.HEAD_UPRIGHTNESS] = limbs.reliability[:, Limb.NECK] * np.isnan(lean)
-    weights[Cue.HIGHER_ARM] = np.maximum(sure[Angle.UPPER_ARM_LEFT], sure[Angle.UPPER_ARM_RIGHT])
+    weights[Cue.HIGHER_ARM] = np.maximum(trust[Angle.UPPER_ARM_LEFT], trust[Angle.UPPER_ARM_RIGHT])
     weights[Cue.TRAVEL] = chest[3]
 
 
@@ -142,5 +143,6 @@ def _stature(head: Floats, trust: Floats, block: Block, tracks: Tracks) -> Float
     camera = block.floor[block.frame, 2, 3]
     keep = tracks.decay(STATURE_SECONDS) * (np.abs(camera - tracks.previous("camera", camera)) < FLOOR_JUMP)
     head = np.fmin(np.fmax(head, 0), 2)
-    eminence = np.exp(15 * head) * trust**4
-    return tracks.recur("stature", keep, head * eminence) / (tracks.recur("eminence", keep, eminence) + 1e-9)
+    weight = np.exp(15 * head) * trust**4
+    total_weight = tracks.recur("stature/weight", keep, weight)
+    return tracks.recur("stature", keep, head * weight) / (total_weight + 1e-9)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from posture_reliability.ergonomics.angles import AngleEstimator
+from posture_reliability.ergonomics.limbs import measure_limbs
 from posture_reliability.max_margin.features import UPPER_BODY, PoseFeatures, tracked_joints
 from posture_reliability.max_margin.hyperplanes import Hyperplanes
 from posture_reliability.max_margin.methods import DEFAULT_METHOD, METHOD_NAMES, PAPER_METHODS
@@ -59,7 +60,9 @@ def measure(features: Features, block: Block, reliability: Reliability) -> Measu
     """The features of a whole recording."""
     tracks = Tracks()
     tracks.advance(block)
-    return features.measure(block, reliability, AngleEstimator().process(block, reliability), tracks)
+    limbs = measure_limbs(block, reliability)
+    angles = AngleEstimator().process(block, reliability, limbs)
+    return features.measure(block, reliability, angles, limbs, tracks)
 
 
 def _usable_joints(clips: Sequence[Clip]) -> tuple[int, ...]:

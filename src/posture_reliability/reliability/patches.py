@@ -6,8 +6,8 @@ import numpy as np
 from skeleton_core.arrays import Array, Bools, Floats
 
 SIDE = 0.36  # metres that a patch covers, at any distance
-RELIEF = 0.3  # metres before and behind the joint in which depth is told apart
-AIR = 0.1  # metres; a joint this far in front of everything near it is on no body
+DEPTH_RANGE = 0.3  # metres before and behind the joint in which depth is told apart
+MIN_FLOATING_GAP = 0.1  # metres; a joint this far in front of everything near it is on no body
 _SAMPLES, _CELLS, _BINS = 14, 3, 8
 _INNER = _SAMPLES - 2  # the samples that have a gradient
 
@@ -29,11 +29,11 @@ def depth_features(depth: Array, pixels: Floats, scales: Floats, distances: Floa
     """The same for depth, and whether each joint floats in the air."""
     millimetres = _cut(depth, pixels, scales, cv2.INTER_NEAREST)
     behind = millimetres * np.float32(0.001) - distances[:, None, None]
-    floating = behind[:, 4:-4, 4:-4].min(axis=(1, 2)) > AIR
-    behind[millimetres == 0] = RELIEF  # mostly background that is out of range
-    behind = np.minimum(np.maximum(behind, -RELIEF), RELIEF)
+    floating = behind[:, 4:-4, 4:-4].min(axis=(1, 2)) > MIN_FLOATING_GAP
+    behind[millimetres == 0] = DEPTH_RANGE  # mostly background that is out of range
+    behind = np.minimum(np.maximum(behind, -DEPTH_RANGE), DEPTH_RANGE)
     # Gradients cannot see a joint move along the line of sight; the depths of the cells can.
-    cells = behind[:, 1:-1, 1:-1].reshape(len(pixels), -1) @ _CELL_MEANS.T / (RELIEF * _CELLS)
+    cells = behind[:, 1:-1, 1:-1].reshape(len(pixels), -1) @ _CELL_MEANS.T / (DEPTH_RANGE * _CELLS)
     return np.hstack([_gradient_histograms(behind, noise=1e-4) * 0.7, cells]), floating
 
 

@@ -20,12 +20,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ReliabilitySettings:
+    """How far back in time each reliability term looks."""
+
     behavior_window: float = setting(0.1, "Seconds over which a joint's vibration is averaged.", (0.01, 5))
     bone_window: float = setting(10.0, "Seconds over which a body's bone lengths are learned.", (0.5, 600))
     image_window: float = setting(2.0, "Seconds for which a joint's last trusted look is kept.", (0.01, 60))
 
 
 class ReliabilityEstimator:
+    """Scores each joint from 0 to 1 by its motion, its bones' lengths and any images round it."""
+
     def __init__(self, settings: ReliabilitySettings | None = None) -> None:
         self.settings = settings or ReliabilitySettings()
         self._tracks = Tracks()
@@ -41,7 +45,7 @@ class ReliabilityEstimator:
         trust = steady * np.fmin(terms[..., Term.KINEMATICS], 1)
         if block.images and block.row_count:
             self._appearance.score(block, tracks, terms, settings.image_window)
-            trust = _vote(trust, terms[..., Term.COLOR :])
+            trust = _fuse(trust, terms[..., Term.COLOR :])
         terms[block.confidence == 0] = 0
         return Reliability(terms, (trust * block.confidence).astype(np.float32))
 
@@ -52,9 +56,9 @@ class ReliabilityEstimator:
         return Appearance()
 
 
-def _vote(motion: Floats, images: Floats) -> Floats:
-    """Motion and each image are witnesses that now and then err alone, so none of them has a veto."""
-    witnesses = 1 + (images >= 0).sum(axis=2)
-    mean = (motion + np.fmax(images, 0).sum(axis=2)) / witnesses
-    verdict: Floats = mean ** ((witnesses + 1) / 2)
-    return verdict
+def _fuse(motion: Floats, images: Floats) -> Floats:
+    """A mean of motion and each image term, sharpened. Each now and then errs alone, so none has a veto."""
+    count = 1 + (images >= 0).sum(axis=2)
+    mean = (motion + np.fmax(images, 0).sum(axis=2)) / count
+    fused: Floats = mean ** ((count + 1) / 2)
+    return fused

@@ -25,6 +25,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Cells:
+    """Consecutive rows of a file, parsed but still in its own units and axes."""
+
     lines: Ints  # (R,) each row's line in the file
     times: Floats  # (R,) in the file's unit; NaN without a time column
     bodies: list[str]  # (R,) as written; empty without a body column

@@ -20,6 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 class Clock:
+    """Gives one file's rows their seconds, finding the unit from the first rows if nothing names it."""
+
     def __init__(self, path: Path, columns: Columns, rate: float) -> None:
         self._path, self._columns, self._rate = path, columns, rate
         self._per_second = _PER_SECOND.get(columns.time_unit)

@@ -37,6 +37,8 @@ _BODY_COLUMNS = ("bodyid", "body", "trackingid", "skeletonid")
 
 @dataclass(frozen=True)
 class Columns:
+    """Where a file keeps its times, body ids and joints, and any units that its header names."""
+
     first_row: FirstRow
     has_header: bool
     names: list[str]  # of every column, for messages

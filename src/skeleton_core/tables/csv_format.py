@@ -7,6 +7,8 @@ from skeleton_core.settings import setting
 
 @dataclass(frozen=True)
 class CsvFormat:
+    """The user's word on a file's axes, units, joint order and rate. Empty values leave the default."""
+
     axes: str = setting(
         "",
         "Axes of a CSV file: kinect (x to the sensor's left, y up; the default), optical (x right, y down), "

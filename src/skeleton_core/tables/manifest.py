@@ -32,6 +32,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class ManifestRow:
+    """One example: a recording or a stretch of it, who is in it, and what they do."""
+
     path: Path  # a skeleton CSV or a bag, usable from the working directory
     subject: str
     label: str = ""

@@ -20,6 +20,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class FirstRow(NamedTuple):
+    """A file's first row, which may be a header or data, and the separator found in it."""
+
     line: int  # counted from 1
     separator: str
     cells: list[str]

@@ -14,7 +14,7 @@ def body(**options):
 
 
 def step(people, time, followed=(), detected=()):
-    people.sought(time)
+    people.recent(time)
     return people.update(time, list(followed), list(detected))
 
 

@@ -13,28 +13,28 @@ def problems(rows, size, shift, seed=0):
     return random.normal(shift, 1, (rows, size)), terms.min(axis=2), terms.max(axis=2)
 
 
-def score(evidence, weights):
-    return (evidence * weights).sum(axis=-1) / np.linalg.norm(weights, axis=-1)
+def score(gains, weights):
+    return (gains * weights).sum(axis=-1) / np.linalg.norm(weights, axis=-1)
 
 
 @pytest.mark.parametrize("size", [30, 570])
 @pytest.mark.parametrize(("shift", "sign"), [(0.2, 1), (-1.2, -1)])
 def test_the_fast_solver_matches_cvxpy(size, shift, sign):
-    evidence, low, high = problems(6, size, shift)
-    weights = solve_fast(evidence, low, high)
-    best = score(evidence, solve_exact(evidence, low, high))
+    gains, low, high = problems(6, size, shift)
+    weights = solve_fast(gains, low, high)
+    best = score(gains, solve_exact(gains, low, high))
     assert (np.sign(best) == sign).all()
     assert ((low <= weights) & (weights <= high)).all()
-    assert score(evidence, weights) == pytest.approx(best, rel=1e-4)
+    assert score(gains, weights) == pytest.approx(best, rel=1e-4)
 
 
 def test_cvxpy_finds_the_best_corner_of_a_negative_problem():
-    evidence, low, high = problems(12, 7, shift=-2)
-    evidence, low = -np.abs(evidence), np.maximum(low, 0.01 * high)
+    gains, low, high = problems(12, 7, shift=-2)
+    gains, low = -np.abs(gains), np.maximum(low, 0.01 * high)
     corners = np.where(np.array(list(product((False, True), repeat=7)))[:, None], high, low)
-    best = score(evidence, corners).max(axis=0)
-    assert score(evidence, solve_exact(evidence, low, high)) == pytest.approx(best, rel=1e-5)
-    assert (score(evidence, np.random.default_rng(0).uniform(low, high, (500, 12, 7))) <= best).all()
+    best = score(gains, corners).max(axis=0)
+    assert score(gains, solve_exact(gains, low, high)) == pytest.approx(best, rel=1e-5)
+    assert (score(gains, np.random.default_rng(0).uniform(low, high, (500, 12, 7))) <= best).all()
 
 
 def test_a_row_does_not_depend_on_its_neighbours():
@@ -48,8 +48,6 @@ def test_a_row_does_not_depend_on_its_neighbours():
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_degenerate_problems_give_allowed_weights(solve, dtype):
     cases = np.array(list(product((-1, 0, 1), (0, 1), (0, 1))), dtype)
-    evidence, low, high = (
-        column[:, None].repeat(5, axis=1) for column in cases[cases[:, 1] <= cases[:, 2]].T
-    )
-    weights = solve(evidence, low, high)
+    gains, low, high = (column[:, None].repeat(5, axis=1) for column in cases[cases[:, 1] <= cases[:, 2]].T)
+    weights = solve(gains, low, high)
     assert ((low <= weights) & (weights <= high)).all()

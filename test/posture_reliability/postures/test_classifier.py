@@ -7,6 +7,9 @@ import pytest
 from bench.posture_takes import florence_takes, nuitrack_takes, utkinect_takes
 from bench.postures import classify, shares, with_floor
 from kinect_monitor.simulator import TRACKERS, Actor, Camera, Person, simulate
+from posture_reliability.ergonomics import angles
+from posture_reliability.ergonomics.limbs import measure_limbs
+from posture_reliability.postures import classifier
 from posture_reliability.postures.model import PostureModel
 from posture_reliability.reliability.stage import ReliabilityEstimator
 from posture_reliability.settings import PostureSettings
@@ -125,3 +128,18 @@ def test_real_recordings_that_the_model_never_saw(takes):
     least = {"upright": 0.95, "seated": 0.85, "bend": 0.92}
     for kind, right in shares(takes(), with_floor).items():
         assert np.mean(right) >= least[kind], kind
+
+
+def test_limbs_that_are_given_are_not_measured_again_and_change_nothing(monkeypatch):
+    block = simulate(Actor().stand(1).bend(1).sit(1), seed=0).block
+    reliability = ReliabilityEstimator().process(block)
+
+    def assess(*limbs):
+        found = angles.AngleEstimator().process(block, reliability, *limbs)
+        postures = classifier.PostureClassifier(MODEL).process(block, reliability, found, *limbs)
+        return found.degrees, postures.labels, postures.scores
+
+    expected = assess()
+    for module in (angles, classifier):
+        monkeypatch.delattr(module, "measure_limbs")
+    np.testing.assert_equal(assess(measure_limbs(block, reliability)), expected)

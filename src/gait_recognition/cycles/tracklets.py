@@ -1,4 +1,4 @@
-"""Stints: the stretches of a track over which it surely follows one and the same person."""
+"""Tracklets: the stretches of a track over which it surely follows one and the same person."""
 
 import itertools
 import math
@@ -15,7 +15,7 @@ MAX_JUMP_ALONE, MAX_JUMP_IN_COMPANY = 0.75, 0.35
 
 
 @dataclass
-class _Stint:
+class _Tracklet:
     number: int
     place: list[float] | None = None  # where the pelvis was last seen
     time: float = 0.0
@@ -26,21 +26,21 @@ class _Stint:
         return self.place is None or not math.dist(self.place, place) > jump + MAX_SPEED * (time - self.time)
 
 
-class Stints:
-    """Starts a new stint when a track begins, jumps, or touches another."""
+class Tracklets:
+    """Starts a new tracklet when a track begins, jumps, or touches another."""
 
     def __init__(self) -> None:
         self._tracks = Tracks()
-        self._current: dict[int, _Stint] = {}  # by track serial
-        self._begun = 0
+        self._current: dict[int, _Tracklet] = {}  # by track serial
+        self._next_number = 0
 
     @property
     def alive(self) -> set[int]:
-        """The stints that a later block can still continue."""
-        return {stint.number for stint in self._current.values()}
+        """The tracklets that a later block can still continue."""
+        return {tracklet.number for tracklet in self._current.values()}
 
     def advance(self, block: Block, timeout: float) -> list[int]:
-        """Each row's stint, as a number that no other stint ever has."""
+        """Each row's tracklet, as a number that no other tracklet ever has."""
         self._tracks.timeout = timeout
         self._tracks.advance(block)
         # Optical axes, because the floor frame moves when the floor is found.
@@ -51,13 +51,13 @@ class Stints:
             touching = {row for a, b in pairs if math.dist(places[a], places[b]) < CONTACT for row in (a, b)}
             alone = len(rows) == 1
             for row in rows:
-                place, stint = places[row], self._current.get(serials[row])
-                if stint is None or row in touching or not stint.can_reach(place, time, alone):
-                    stint = self._current[serials[row]] = _Stint(self._begun)
-                    self._begun += 1
+                place, tracklet = places[row], self._current.get(serials[row])
+                if tracklet is None or row in touching or not tracklet.can_reach(place, time, alone):
+                    tracklet = self._current[serials[row]] = _Tracklet(self._next_number)
+                    self._next_number += 1
                 if not math.isnan(place[0]):
-                    stint.place, stint.time, stint.alone = place, time, alone
-                numbers.append(stint.number)
+                    tracklet.place, tracklet.time, tracklet.alone = place, time, alone
+                numbers.append(tracklet.number)
         for serial in self._current.keys() - self._tracks.alive:
             del self._current[serial]
         return numbers
