@@ -9,15 +9,37 @@
     scene.labels, scene.angles, scene.points, scene.actors  # the truth for each row
     scene.falls             # who fell, from when to when
 
+    film = render(scene, [furniture.room(), Prop(furniture.sofa(), at=(4, 1), heading=180)], size=(160, 120))
+    film[30].depth          # millimetres, drawn when asked for
+    film.owners(30)         # which thing each pixel shows; the actors come first
+
 The camera stands over the origin and looks along x; y is to its left. Units are metres, seconds and degrees.
 `Actor` lists the moves, `Pose` what a move can override, and `Camera` the tracker's faults.
 """
 
 from kinect_monitor.simulator.actor import Actor
 from kinect_monitor.simulator.camera import Camera
+from kinect_monitor.simulator.depth import furniture
+from kinect_monitor.simulator.depth.figure import Figure
+from kinect_monitor.simulator.depth.film import Film, render
+from kinect_monitor.simulator.depth.prop import Prop
 from kinect_monitor.simulator.person import Person
 from kinect_monitor.simulator.pose import Pose
 from kinect_monitor.simulator.scene import Fall, Scene, simulate
 from kinect_monitor.simulator.trackers import TRACKERS
 
-__all__ = ["TRACKERS", "Actor", "Camera", "Fall", "Person", "Pose", "Scene", "simulate"]
+__all__ = [
+    "TRACKERS",
+    "Actor",
+    "Camera",
+    "Fall",
+    "Figure",
+    "Film",
+    "Person",
+    "Pose",
+    "Prop",
+    "Scene",
+    "furniture",
+    "render",
+    "simulate",
+]

@@ -44,6 +44,7 @@ class Actor:
         self._key_times: list[Floats] = [np.zeros(1)]
         self._key_poses = [np.array([self._pose], float)]
         self._absent: dict[float, bool] = {}  # from each time on
+        self._away: dict[float, bool] = {}
         self._legs_hidden: dict[float, bool] = {}
 
     def wait(self, seconds: float) -> Self:
@@ -141,12 +142,12 @@ class Actor:
         return self._glide(self._posed(angles), duration)
 
     def leave(self) -> Self:
-        """Drop out of tracking. The script goes on unseen."""
-        return self._switch(self._absent, True)
+        """Drop out of tracking, and out of depth images. The script goes on unseen."""
+        return self._switch(self._absent, True)._switch(self._away, True)
 
     def enter(self) -> Self:
         """Be tracked again, under a new body id."""
-        return self._switch(self._absent, False)
+        return self._switch(self._absent, False)._switch(self._away, False)
 
     def hide_legs(self, hidden: bool = True) -> Self:
         """From now on a desk stands between the camera and the legs, or no longer does."""
@@ -158,6 +159,10 @@ class Actor:
 
     def absent(self, times: Floats) -> Bools:
         return _state(self._absent, times)
+
+    def away(self, times: Floats) -> Bools:
+        """Not there at all, whereas someone who is `absent` may only have been lost by the tracker."""
+        return _state(self._away, times)
 
     def legs_hidden(self, times: Floats) -> Bools:
         return _state(self._legs_hidden, times)

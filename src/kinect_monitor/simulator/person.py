@@ -25,6 +25,7 @@ class Person:
     elbow_swing: float = 14.0
     sway: float = 2.0
     stoop: float = 3.0
+    girth: float = 1.0  # of the flesh in depth images: 0.8 is thin, and 1.4 heavy
 
     @classmethod
     def random(cls, seed: int) -> "Person":
@@ -47,4 +48,5 @@ _SPREAD = {
     **dict.fromkeys(["height", "neck", "shoulder_width", "hip_width", "stride", "cycle"], 0.12),
     "knee_lift": 0.2,
     **dict.fromkeys(["arm_swing", "elbow_swing", "sway", "stoop"], 0.7),
+    "girth": 0.2,
 }

@@ -34,6 +34,7 @@ class Scene:
     angles: Floats  # (N, 10) degrees in Angle order
     points: Floats  # (N, J, 3) anatomical joints in the floor frame
     falls: list[Fall]
+    cast: Sequence[Actor] = ()
 
     @property
     def block_with_floor(self) -> Block:
@@ -63,7 +64,7 @@ def simulate(actors: Actor | Sequence[Actor], camera: Camera | None = None, seed
     )
     block = Block.create(times, positions, frame=frames, body_ids=body_ids, confidence=confidence)
     falls = [Fall(index, *span) for index, actor in enumerate(cast) for span in actor.falls]
-    return Scene(block, camera, owners, labels, angles, points, falls)
+    return Scene(block, camera, owners, labels, angles, points, falls, cast)
 
 
 def _fidgeting(pose: Pose, times: Floats, rng: np.random.Generator) -> Pose:

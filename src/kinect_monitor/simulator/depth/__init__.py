@@ -1,0 +1,1 @@
+"""Depth images of solid things, as a Kinect would measure them."""
