@@ -46,8 +46,8 @@ def test_the_floor_and_a_bed_are_at_their_heights():
 def test_noise_and_steps_grow_with_distance_and_the_range_is_limited():
     near, far = (np.array([images.depth for images in wall_at(distance)], float) for distance in (2, 4))
     assert np.median(near) == pytest.approx(2000, abs=12)
-    assert far.std() / near.std() == pytest.approx(4, rel=0.2)
-    assert np.diff(np.unique(far)).mean() == pytest.approx(46, abs=3)
+    assert far[far > 0].std() / near[near > 0].std() == pytest.approx(4, rel=0.2)
+    assert np.diff(np.unique(far[far > 0])).mean() == pytest.approx(46, abs=3)
     assert not wall_at(0.4)[0].depth.any() and not wall_at(9)[0].depth.any()
 
 
