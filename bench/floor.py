@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bench.alerts import monitor_inputs
 from bench.datasets import hepach, intellirehab, nuitrack, utkinect
@@ -43,6 +45,13 @@ def remounted(block: Block, tilt: float, lift: float) -> Block:
     """The same skeletons from a camera that is `lift` metres higher and looks `tilt` degrees further down."""
     pose = floor_pose(LEVEL_CAMERA[2, 3] + lift, np.radians(tilt))
     return replace(block, positions=((block.points - pose[:, 3]) @ pose[:, :3]).astype(np.float32))
+
+
+def knocked(block: Block, at: float, degrees: ArrayLike, seconds: float = 0.0) -> Block:
+    """The same skeletons from a camera that turns about its lens, by a rotation vector in optical axes."""
+    progress = np.clip((block.row_times - at) / (seconds + 1e-9), 0, 1)
+    turns = np.array([cv2.Rodrigues(share * np.radians(degrees))[0] for share in progress])
+    return replace(block, positions=(block.positions @ turns.transpose(0, 2, 1)).astype(np.float32))
 
 
 def report_openings() -> None:

@@ -35,7 +35,7 @@ class FloorFromDepth:
 
     def look(self, time: float, images: Images, bodies: Floats) -> bool:
         """Now and then, learn from a frame and its (N, J, 3) bodies. True if the camera has been moved."""
-        if images.depth is None or images.rig is None or time - self._looked < PERIOD:
+        if images.depth is None or images.rig is None or abs(time - self._looked) < PERIOD:
             return False
         self._looked = time
         seen = find_floor(images.depth, images.rig.depth, self._mounting)

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from kinect_bridge.floor.depth import FloorFromDepth
+from kinect_bridge.floor.knock import KnockDetector
 from kinect_bridge.floor.people import FloorFromPeople
 from kinect_bridge.floor.plane import Plane
 from kinect_bridge.floor.settings import FloorSettings
 from skeleton_core.arrays import Floats
 from skeleton_core.block import LEVEL_CAMERA, Block, floor_pose
-
-LATE_SECONDS = 1.0  # a frame that is out of order by less is no reason to forget the floor
 
 
 class FloorEstimator:
@@ -22,10 +21,7 @@ class FloorEstimator:
         self.settings = settings or FloorSettings()
         height, tilt, roll = self.settings.height, self.settings.tilt, self.settings.roll
         self._mounting = floor_pose(height or LEVEL_CAMERA[2, 3], math.radians(tilt), math.radians(roll))
-        self._forget()
-
-    def _forget(self) -> None:
-        self._time = -math.inf
+        self._knocks = KnockDetector()
         self._people = FloorFromPeople(self._mounting)
         self._depth = FloorFromDepth(self._mounting)
         self._plane, self._pose = self._people.guess, self._mounting
@@ -38,20 +34,25 @@ class FloorEstimator:
         body_ids = block.body_ids.tolist()
         frames = zip(block.times.tolist(), known.tolist(), block.rows_by_frame(), strict=True)
         for frame, (time, given, rows) in enumerate(frames):
-            if time < self._time - LATE_SECONDS:
-                self._forget()
-            self._time = time
             if given:
                 continue
-            for row in rows:
-                self._people.look(body_ids[row], time, block.positions[row], block.confidence[row])
             if block.images and self._depth.look(time, block.images[frame], block.positions[rows]):
-                self._people = FloorFromPeople(self._mounting)
+                self._people, self._knocks = FloorFromPeople(self._mounting), KnockDetector()
             plane = self._depth.plane
             if plane is None or self._people.walk_off(plane):
-                plane = self._people.plane
+                plane = None
+                bodies = {body_ids[row]: block.positions[row] for row in rows}
+                turn = self._knocks.look(time, bodies, (self._people.plane or self._people.guess).up)
+                if turn is not None:
+                    self._people.turn(turn)
+            turn = None if plane else self._knocks.turn
+            if turn is None:
+                for row in rows:
+                    self._people.look(body_ids[row], time, block.positions[row], block.confidence[row])
+            plane = plane or self._people.plane
             known[frame] = plane is not None
-            floor[frame] = self._pose_of(plane or self._people.guess)
+            plane = plane or self._people.guess
+            floor[frame] = self._pose_of(plane if turn is None else plane.turned(turn))
         return replace(block, floor=floor, floor_known=known)
 
     def _pose_of(self, plane: Plane) -> Floats:

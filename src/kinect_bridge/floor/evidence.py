@@ -45,7 +45,7 @@ def _step(before: Stance, now: Stance) -> Floats | None:
     """The chest's displacement, if it is one of walking and not of sitting down, bowing or crawling."""
     step, seconds = now.chest - before.chest, now.time - before.time
     walks = (
-        seconds < STEP_SECONDS
+        0 < seconds < STEP_SECONDS
         and SLOWEST < math.hypot(*step.tolist()) / seconds < FASTEST
         and degrees_between(before.trunk, now.trunk) < STEP_SWAY
         and abs(degrees_between(direction(step), now.trunk) - 90) < STEP_SLOPE

@@ -49,6 +49,11 @@ class Fit:
         up = direction(self.plane.up + turn)
         self.plane = Plane(up, -float(up @ self.sole))
 
+    def turn(self, turn: Floats) -> None:
+        self.plane, self.sole = self.plane.turned(turn), turn @ self.sole
+        self._axis, self._sideways = turn @ self._axis, turn @ self._sideways
+        self._path = turn @ self._path @ turn.T
+
     def errors(self, evidence: Evidence) -> tuple[float, float]:
         """How far the axis and the sole are from this floor, as multiples of what is tolerated."""
         leeway = HEIGHT_LEEWAY + LEEWAY_PER_METRE * math.dist(evidence.sole, self.sole)

@@ -37,17 +37,25 @@ class FloorFromPeople:
         fit = self._fit
         return fit is not None and fit.walked and abs(float(plane.heights(fit.sole))) > FURNITURE
 
+    def turn(self, turn: Floats) -> None:
+        """Carry what is known over to a camera that has turned about its lens."""
+        self.guess, self._rival, self._trails = self.guess.turned(turn), None, {}
+        self._mounting = np.column_stack([self._mounting[:, :3] @ turn.T, self._mounting[:, 3]])
+        self._hints = [hints @ turn.T for hints in self._hints]
+        if self._fit:
+            self._fit.turn(turn)
+
     def look(self, body_id: int, time: float, joints: Floats, confidence: Floats) -> None:
         """Learn from one body in one frame, unless it was looked at a moment ago."""
         trail = self._trails.get(body_id)
-        if trail and time - trail[-1].time < PERIOD:
+        if trail and abs(time - trail[-1].time) < PERIOD:
             return
         stance = Stance.of(time, joints, confidence)
         if stance is None:
             return
         if trail is None:
             self._trails = {
-                body: kept for body, kept in self._trails.items() if time - kept[-1].time < STEP_SECONDS
+                body: kept for body, kept in self._trails.items() if abs(time - kept[-1].time) < STEP_SECONDS
             }
             trail = self._trails[body_id] = deque(maxlen=STEP_LOOKS + 1)
         trail.append(stance)

@@ -11,11 +11,17 @@ LEAST_TILT, MOST_TILT, MOST_ROLL = math.radians(-25), math.radians(60), math.rad
 
 
 class Plane(NamedTuple):
+    """A level surface under the lens."""
+
     up: Floats  # (3,) unit normal in optical axes
     height: float  # of the lens
 
     def heights(self, points: Floats) -> Floats:
         return points @ self.up + self.height
+
+    def turned(self, turn: Floats) -> "Plane":
+        """The same surface after the camera has turned, by a (3, 3) rotation from its old axes to its new."""
+        return Plane(turn @ self.up, self.height)
 
     def pose(self) -> Floats:
         x, y, z = self.up.tolist()

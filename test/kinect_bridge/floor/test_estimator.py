@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bench.floor import knocked
 from kinect_bridge.floor.estimator import FloorEstimator
 from kinect_bridge.floor.settings import FloorSettings
 from kinect_monitor.simulator import TRACKERS, Actor, Camera, simulate
@@ -111,13 +112,23 @@ def test_a_camera_on_its_side_needs_only_a_rough_roll():
 
 
 @pytest.mark.parametrize("size", [1, 7])
-def test_block_size_does_not_matter_and_a_jump_back_starts_afresh(size):
-    raw = simulate([stroll(), Actor(at=(4, 0)).sit(2).leave()], HIGH).block
+def test_block_size_does_not_matter(size):
+    raw = knocked(simulate([stroll(), Actor(at=(4, 0)).sit(2)], HIGH).block, 6, (8, 0, 0), 0.3)
     estimator = FloorEstimator()
-    pieces = Block.concatenate(
-        [estimator.process(piece) for piece in Block.concatenate([raw, raw]).split(size)]
+    pieces = Block.concatenate([estimator.process(piece) for piece in raw.split(size)])
+    assert np.array_equal(pieces.floor, FloorEstimator().process(raw).floor)
+
+
+@pytest.mark.parametrize("jump", [3600, -3600])
+def test_a_jump_in_time_neither_forgets_the_floor_nor_stalls_it(jump):
+    estimator = FloorEstimator()
+    found = estimator.process(simulate(stroll(), HIGH).block).floor[-1]
+    later = simulate(Actor().leave().lie_down().enter().wait(2), HIGH).block
+    assert (estimator.process(replace(later, times=later.times + jump)).floor == found).all()
+    moved = simulate(stroll(), Camera()).block
+    assert (
+        degrees_off(estimator.process(replace(moved, times=moved.times + jump)).floor[-1], LEVEL_CAMERA) < 3
     )
-    assert np.array_equal(pieces.floor, np.tile(FloorEstimator().process(raw).floor, (2, 1, 1)))
 
 
 @given(st.integers(0, 10**6))
