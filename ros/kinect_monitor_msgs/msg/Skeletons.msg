@@ -15,4 +15,4 @@ float64[12] floor       # 3 x 4 rotation and translation (metres) from header.fr
 bool floor_known        # False while `floor` is a guess. All zeros stand for a level camera.
 bool has_color          # A color/image with this stamp goes with the frame.
 bool has_depth          # A depth/image with this stamp goes with the frame.
-bool ends_recording     # The last frame of a replay: the silence after it is no fault.
+bool ends_recording     # The last frame of a replay or of its loop. Silence is then no fault, and what follows starts afresh.
