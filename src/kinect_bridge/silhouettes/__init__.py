@@ -1,0 +1,1 @@
+"""People in the depth image alone, in any light, with or without skeletons."""

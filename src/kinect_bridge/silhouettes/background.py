@@ -1,0 +1,54 @@
+"""The room without its people: at each pixel, the furthest surface, or a thing that has come to rest."""
+
+import cv2
+import numpy as np
+
+from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View, tolerance
+from skeleton_core.arrays import Bools, Floats, Ints
+
+UNSEEN = 50.0  # metres; stands for the depth of a pixel that has always been a hole
+FADE_SECONDS = 4.0
+STILL_SECONDS = 1.0
+BLEND = 0.1  # of each agreeing reading, which averages out the noise
+
+
+class Background:
+    """Also remembers since when each pixel has been still."""
+
+    def __init__(self, view: View) -> None:
+        self.depth = np.nan_to_num(view.depth, nan=UNSEEN)
+        self._steady_depth = self.depth.copy()
+        self._still_since = np.full(len(view.depth), view.time)
+        self._was_further = np.zeros(len(view.depth), bool)
+
+    def foreground(self, view: View) -> Bools:
+        """Learn what the view uncovers, and return the pixels that are in front of the room."""
+        depth, leeway = view.depth, tolerance(view.depth)
+        changed = np.abs(depth - self._steady_depth) > leeway
+        np.copyto(self._steady_depth, depth, where=changed)
+        self._still_since[changed] = view.time
+
+        further = depth - self.depth > leeway
+        np.copyto(self.depth, depth, where=further & self._was_further)
+        self._was_further = further
+        # Edges flicker by a pixel, so a reading must be nearer than the neighbours' background too.
+        nearest = cv2.erode(view.image(self.depth), None).ravel()  # type: ignore[call-overload]
+        nearer: Bools = nearest - depth > leeway
+        if view.floor_known:
+            nearer &= view.heights > FLOOR_THICKNESS
+        return nearer
+
+    def still_for(self, view: View, pixels: Ints) -> Floats:
+        seconds: Floats = view.time - self._still_since[pixels]
+        return seconds
+
+    def fade(self, view: View, people: Ints) -> None:
+        """Take in whatever has been still for a while, apart from the pixels of people."""
+        settled = (self._still_since < view.time - FADE_SECONDS) & (view.depth > 0)
+        settled[people] = False
+        gap = view.depth - self.depth
+        step = np.where(np.abs(gap) > tolerance(view.depth), gap, BLEND * gap)
+        np.add(self.depth, step, out=self.depth, where=settled)
+
+    def take_in(self, view: View, pixels: Ints) -> None:
+        self.depth[pixels] = view.depth[pixels]
