@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import statistics
 import subprocess
 import time
 from collections.abc import Iterable
@@ -14,21 +15,31 @@ from bench import composites
 from bench.datasets import folder, hepach
 from bench.datasets.hepach import Recording
 from kinect_bridge.tracker.body_tracker import BodyTracker
+from kinect_bridge.tracker.landmarks import JOINT_MIX
+from kinect_bridge.tracker.lifting import INSET
 from kinect_bridge.tracker.settings import TrackerSettings
 from skeleton_core.block import Block
-from skeleton_core.camera import Images
+from skeleton_core.camera import Images, Rig
 from skeleton_core.geometry import length
 from skeleton_core.joints import JOINT_COUNT, joint_indices
 
 JUDGED = joint_indices(
     " ".join(f"{part}_left {part}_right" for part in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle"))
 )
-STOCK_LANDMARKS = [*range(11, 17), *range(23, 29)]  # the same joints
 RATE = 15  # Hz of the composites
 
 
 class Run(NamedTuple):
+    """A tracker's skeletons for one clip, and what they cost."""
+
     block: Block
+    seconds: np.ndarray  # (F,) CPU time of each frame
+
+
+class StockRun(NamedTuple):
+    """Stock MediaPipe Pose alone, without depth. Other benchmarks give their CPU time as a share of its."""
+
+    landmarks: list[list[list[float]] | None]  # (F, 33, 2) colour pixels; None where it found nobody
     seconds: np.ndarray  # (F,) CPU time of each frame
 
 
@@ -41,12 +52,34 @@ def run_ours(times: Iterable[float], frames: Iterable[Images], precision: str = 
     return Run(Block.concatenate(blocks), np.array(seconds))
 
 
-def run_stock(python: str, recording: Recording) -> Run:
+def run_stock(python: str, recording: Recording) -> StockRun:
     script, clip = Path(__file__).with_name("stock_mediapipe.py"), folder("rgbd_hepach") / recording.name
     frames = json.loads(subprocess.run([python, "-P", script, clip], capture_output=True, check=True).stdout)
-    positions = np.zeros((len(frames), JOINT_COUNT, 3))
-    positions[:, JUDGED] = np.array([frame["points"] for frame in frames])[:, STOCK_LANDMARKS]
-    return Run(Block.create(recording.times, positions), np.array([frame["seconds"] for frame in frames]))
+    return StockRun(
+        [frame["landmarks"] for frame in frames], np.array([frame["seconds"] for frame in frames])
+    )
+
+
+def run_baseline(stock: StockRun, recording: Recording) -> Run:
+    """Stock's landmarks, placed in space. Registration is not timed, since a camera can do it in hardware."""
+    positions, seconds = np.full((len(recording.times), JOINT_COUNT, 3), np.nan), stock.seconds.copy()
+    for frame, (landmarks, images) in enumerate(zip(stock.landmarks, recording.images, strict=True)):
+        if landmarks:
+            depth = composites.registered(images).depth
+            start = time.process_time()
+            positions[frame, JUDGED] = baseline_joints(np.array(landmarks), depth, images.rig)
+            seconds[frame] += time.process_time() - start
+    return Run(Block.create(recording.times, positions), seconds)
+
+
+def baseline_joints(landmarks: np.ndarray, registered_depth: np.ndarray, rig: Rig) -> np.ndarray:
+    """The judged joints, with our own offsets, each behind the median of the known depths round its pixel."""
+    pixels, skin = JOINT_MIX[JUDGED] @ landmarks, []
+    for pixel in np.rint(pixels).astype(int).tolist():
+        columns, rows = (slice(max(middle - 2, 0), max(middle + 3, 0)) for middle in pixel)
+        known = [depth for depth in registered_depth[rows, columns].ravel().tolist() if depth]
+        skin.append(statistics.median(known) / 1000 if known else np.nan)
+    return rig.color.unproject(pixels, np.take(INSET, JUDGED) + skin) - rig.depth_to_color
 
 
 def distances(block: Block, sdk: Block) -> np.ndarray:
@@ -81,6 +114,34 @@ def random_crossings(recordings: list[Recording], count: int) -> Iterable[tuple[
             yield starts, int(random.integers(6, 17))
 
 
+def cpu_cells(runs: list[Run] | list[StockRun], recordings: list[Recording]) -> str:
+    overall = np.concatenate([run.seconds[1:] for run in runs])  # the first frame warms up
+    occupied = np.concatenate(
+        [run.seconds[clip.sdk.frame] for run, clip in zip(runs, recordings, strict=True)]
+    )
+    return f"{1000 * overall.mean():.2f} | {1000 * occupied.mean():.2f}"
+
+
+def print_comparison(runs: dict[str, list[Run]], recordings: list[Recording]) -> None:
+    """A tracker that leaves out hard joints gains on the mean, so joints that all found get a column."""
+    errors = {}
+    for name, results in runs.items():
+        pairs = zip(results, recordings, strict=True)
+        errors[name] = 100 * np.concatenate([distances(run.block, clip.sdk) for run, clip in pairs])
+    found_by_all = np.isfinite(sum(errors.values()))
+    print(
+        "| Tracker | Found | Mean, cm | Median, cm | Mean where all found, cm "
+        "| CPU ms, all frames | CPU ms, with the SDK's body |"
+    )
+    print("|---" * 7 + "|")
+    for name, error in errors.items():
+        found, cpu = np.isfinite(error).mean(), cpu_cells(runs[name], recordings)
+        print(
+            f"| {name} | {found:.1%} | {np.nanmean(error):.2f} | {np.nanmedian(error):.2f} | "
+            f"{error[found_by_all].mean():.2f} | {cpu} |"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stock", metavar="PYTHON", help="an interpreter that has mediapipe==0.10.14")
@@ -90,19 +151,11 @@ def main() -> None:
         for precision in ("int8", "float32")
     }
     if stock:
-        runs["Stock MediaPipe, one depth pixel"] = [run_stock(stock, clip) for clip in recordings]
-
-    print("| Tracker | Found | Mean, cm | Median, cm | CPU ms, all frames | CPU ms, with the SDK's body |")
-    print("|---" * 6 + "|")
-    for name, results in runs.items():
-        pairs = list(zip(results, recordings, strict=True))
-        errors = 100 * np.concatenate([distances(run.block, clip.sdk) for run, clip in pairs])
-        overall = 1000 * np.concatenate([run.seconds[1:] for run in results])  # the first frame warms up
-        occupied = 1000 * np.concatenate([run.seconds[clip.sdk.frame] for run, clip in pairs])
-        print(
-            f"| {name} | {np.isfinite(errors).mean():.1%} | {np.nanmean(errors):.2f} | "
-            f"{np.nanmedian(errors):.2f} | {overall.mean():.2f} | {occupied.mean():.2f} |"
-        )
+        alone = [run_stock(stock, clip) for clip in recordings]
+        runs["Stock MediaPipe, registered depth, our offsets"] = list(map(run_baseline, alone, recordings))
+    print_comparison(runs, recordings)
+    if stock:
+        print(f"| Stock MediaPipe Pose alone | | | | | {cpu_cells(alone, recordings)} |")
 
     rooms = [composites.empty_room(recordings[0], frame) for frame in range(10)] * 15
     print(f"\nEmpty room: {run_ours(np.arange(150) / RATE, rooms).seconds.mean() * 1000:.2f} ms a frame")

@@ -18,7 +18,7 @@ from skeleton_core.camera import Rig
 from skeleton_core.joints import BONES, JOINT_COUNT, Joint, joint_indices
 
 # Metres from an adult's skin to the joint, and by which its depth may differ from what its parent suggests.
-_INSET = [0, 0, 0, 0.09, *[0.05, 0.035, 0.025, 0.015] * 2, *[0.09, 0.055, 0.04, 0.02] * 2]
+INSET = [0, 0, 0, 0.09, *[0.05, 0.035, 0.025, 0.015] * 2, *[0.09, 0.055, 0.04, 0.02] * 2]
 _TOLERANCE = [0, 0, 0, 0.3, *[0.35, 0.25, 0.28, 0.15] * 2, *[0.35, 0.3, 0.3, 0.18] * 2]
 PAIR_TOLERANCE = 0.17  # for the further shoulder or hip, given the nearer
 
@@ -27,7 +27,7 @@ TRUNK = _SHOULDERS + _HIPS
 _LIMBS = [(parent, child) for parent, child in BONES.tolist() if child > Joint.HEAD and child not in TRUNK]
 _UP_THE_TRUNK = np.array([0.2, 0.37, 1.28])  # Kinect v1's hip centre, spine and shoulder centre
 _SPINE_MIX = np.column_stack([_UP_THE_TRUNK] * 2 + [1 - _UP_THE_TRUNK] * 2) / 2
-_PATCH_SAMPLER = PatchSampler(0.09 + 2 * np.array(_INSET))
+_PATCH_SAMPLER = PatchSampler(0.09 + 2 * np.array(INSET))
 
 MIN_VISIBILITY = 0.5
 MIN_SAMPLES = 3
@@ -101,7 +101,7 @@ def _trunk_distance(
         patch = surface.patches[joint]
         nearest = bisect(patch, 0) + MIN_SAMPLES
         if nearest < len(patch) and patch[nearest] < surface.planes[joint]:
-            votes.append(patch[nearest] / 1000 + _INSET[joint] - offsets[joint])
+            votes.append(patch[nearest] / 1000 + INSET[joint] - offsets[joint])
     near_expected = [vote for vote in votes if expected and abs(vote - expected) < 0.4]
     votes = near_expected if len(near_expected) >= MIN_MEASURED else votes
     return max(statistics.median_low(votes), NEAREST) if len(votes) >= MIN_MEASURED else None
@@ -123,7 +123,7 @@ def _joint_depths(
         depths[joint] = max(expected, NEAREST)
         if joint not in seen:
             continue
-        patch, plane, inset = surface.patches[joint], surface.planes[joint], _INSET[joint] * size
+        patch, plane, inset = surface.patches[joint], surface.planes[joint], INSET[joint] * size
         known = bisect(patch, 0)
         first = bisect(patch, (expected - inset - tolerance) * 1000, known)
         last = bisect(patch, min((expected - inset + tolerance) * 1000, plane), first)
