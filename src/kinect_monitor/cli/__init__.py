@@ -14,6 +14,7 @@ from kinect_monitor.cli.gait import evaluate_gait, identify, people
 from kinect_monitor.cli.record import record
 from kinect_monitor.cli.run import run
 from kinect_monitor.cli.training import train
+from kinect_monitor.cli.upgrade import upgrade
 from skeleton_core.errors import InputError
 
 
@@ -34,7 +35,8 @@ evaluate.add_command(evaluate_gait)
 
 
 @click.group(
-    cls=_Commands, commands=[analyze, convert, demo, doctor, evaluate, identify, people, record, run, train]
+    cls=_Commands,
+    commands=[analyze, convert, demo, doctor, evaluate, identify, people, record, run, train, upgrade],
 )
 @click.version_option(package_name="kinect-monitor")
 def main() -> None:
