@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kinect_bridge.floor.evidence import Evidence
+from kinect_bridge.floor.footing import Footing
 from kinect_bridge.floor.plane import Plane
 from kinect_bridge.floor.stance import degrees_between, direction
 from skeleton_core.arrays import Floats
@@ -20,25 +20,28 @@ HEIGHT_LEEWAY, LEEWAY_PER_METRE = 0.15, 0.05
 
 
 class Fit:
-    def __init__(self, first: Evidence, sideways: Floats) -> None:
+    """The floor that best fits a run of footings, the latest above all."""
+
+    def __init__(self, first: Footing, sideways: Floats) -> None:
         self.plane = Plane(first.axis, 0.0)
-        self.sole = first.sole  # the mean
+        self.sole, self._chest = first.sole, first.chest  # the means
         self.weight = 0.0
-        self.walked = False
+        self.steps = 0
         self._axis, self._sideways = first.axis, sideways
         self._path = np.zeros((3, 3))
         self.add(first)
 
-    def add(self, evidence: Evidence) -> None:
-        step = evidence.step
-        if step is None and self.weight >= (1 if evidence.may_sit else SETTLED):
+    def add(self, footing: Footing) -> None:
+        step = footing.step
+        if step is None and self.weight >= SETTLED:
             return
-        self.weight = min(self.weight + evidence.weight, MEMORY)
-        share = evidence.weight / self.weight
-        self._axis = self._axis + share * (evidence.axis - self._axis)
-        self.sole = self.sole + share * (evidence.sole - self.sole)
+        self.weight = min(self.weight + footing.weight, MEMORY)
+        share = footing.weight / self.weight
+        self._axis = self._axis + share * (footing.axis - self._axis)
+        self.sole = self.sole + share * (footing.sole - self.sole)
+        self._chest = self._chest + share * (footing.chest - self._chest)
         if step is not None:
-            self.walked = True
+            self.steps += 1
             self._path = self._path * (1 - min(float(step @ step) / PATH_MEMORY, 1)) + step[:, None] * step
         roll = self._axis @ self._sideways
         axis = self._axis - self._sideways * (roll * ROLL_DOUBT / (ROLL_DOUBT + self.weight))
@@ -50,12 +53,17 @@ class Fit:
         self.plane = Plane(up, -float(up @ self.sole))
 
     def turn(self, turn: Floats) -> None:
-        self.plane, self.sole = self.plane.turned(turn), turn @ self.sole
+        self.plane, self.sole, self._chest = self.plane.turned(turn), turn @ self.sole, turn @ self._chest
         self._axis, self._sideways = turn @ self._axis, turn @ self._sideways
         self._path = turn @ self._path @ turn.T
 
-    def errors(self, evidence: Evidence) -> tuple[float, float]:
-        """How far the axis and the sole are from this floor, as multiples of what is tolerated."""
-        leeway = HEIGHT_LEEWAY + LEEWAY_PER_METRE * math.dist(evidence.sole, self.sole)
-        lean = degrees_between(evidence.axis, self.plane.up)
-        return lean / LEAN_LEEWAY, abs(float(self.plane.heights(evidence.sole))) / leeway
+    def errors(self, footing: Footing) -> tuple[float, float, float]:
+        """How far a body leans, and its sole and chest are raised, in multiples of what is tolerated."""
+        up = self.plane.up
+        leeway = HEIGHT_LEEWAY + LEEWAY_PER_METRE * math.dist(footing.sole, self.sole)
+        sole, chest = float((footing.sole - self.sole) @ up), float((footing.chest - self._chest) @ up)
+        return degrees_between(footing.axis, up) / LEAN_LEEWAY, sole / leeway, chest / leeway
+
+    def fits(self, footing: Footing) -> bool:
+        lean, sole, _ = self.errors(footing)
+        return lean < 1 and abs(sole) < 1

@@ -7,6 +7,8 @@ from skeleton_core.settings import setting
 
 @dataclass(frozen=True)
 class FloorSettings:
+    """The camera's pose above the floor, or a first guess at it."""
+
     height: float = setting(
         0.0, "Metres from the floor up to the depth lens. With 0, all three values are estimated.", (0, 20)
     )

@@ -14,7 +14,6 @@ STRAIGHT_KNEES, SEATED_KNEES = 40.0, (55.0, 120.0)  # degrees of flexion
 STRAIGHT_HIPS, BOWED = 10.0, 24.0  # degrees between the legs and the trunk
 SEATED_TRUNK = 70.0  # degrees from the shins; any more is lying with the knees bent
 
-_HIPS = slice(Joint.HIP_LEFT, None, Joint.HIP_RIGHT - Joint.HIP_LEFT)
 _KNEES = slice(Joint.KNEE_LEFT, None, Joint.KNEE_RIGHT - Joint.KNEE_LEFT)
 _ANKLES = slice(Joint.ANKLE_LEFT, None, Joint.ANKLE_RIGHT - Joint.ANKLE_LEFT)
 
@@ -29,27 +28,28 @@ def degrees_between(a: Floats, b: Floats) -> float:
     return math.degrees(math.acos(min(max(float(a @ b), -1), 1)))
 
 
-def _hangs(hip: list[float], knee: list[float], ankle: list[float]) -> bool:
-    """OpenNI and Nuitrack make up a leg that they cannot see: dead straight, or plumb in the image."""
-    slack = math.dist(hip, knee) + math.dist(knee, ankle) - math.dist(hip, ankle)
-    return slack < 3e-6 or knee[::2] == ankle[::2]
-
-
 @dataclass(frozen=True)
 class Legs:
+    """Both legs of one body, taken together."""
+
     ankles: Floats  # (2, 3)
     line: Floats  # unit vectors that point up the body: from the ankles to the pelvis,
     shin: Floats  # to the knees,
     thigh: Floats  # and on from there
-    hanging: bool
 
     @property
     def knee_flexion(self) -> float:
         return degrees_between(self.shin, self.thigh)
 
+    @property
+    def straight(self) -> bool:
+        return self.knee_flexion < STRAIGHT_KNEES
+
 
 @dataclass(frozen=True)
 class Stance:
+    """One look at one body, in optical axes."""
+
     time: float
     chest: Floats
     pelvis: Floats
@@ -66,18 +66,17 @@ class Stance:
         if min(confidence[_KNEES].tolist() + confidence[_ANKLES].tolist()) > SURE:
             knees, ankles = joints[_KNEES], joints[_ANKLES]
             knee, ankle = (knees[0] + knees[1]) / 2, (ankles[0] + ankles[1]) / 2
-            hanging = any(map(_hangs, joints[_HIPS].tolist(), knees.tolist(), ankles.tolist()))
             line, shin, thigh = direction(hips - ankle), direction(knee - ankle), direction(hips - knee)
-            legs = Legs(ankles, line, shin, thigh, hanging)
+            legs = Legs(ankles, line, shin, thigh)
         return cls(time, top, hips, direction(top - hips), legs)
 
     def standing_axis(self) -> Floats | None:
         """The vertical if this body stands straight. Lying straight looks the same."""
         legs = self.legs
-        if legs is None or legs.knee_flexion > STRAIGHT_KNEES:
+        if legs is None or not legs.straight:
             return None
         bow = degrees_between(legs.line, self.trunk)
-        if bow > (STRAIGHT_HIPS / 2 if legs.hanging else BOWED):
+        if bow > BOWED:
             return None
         # The trunk steadies the line of the legs, but has less say the further it leaves that line.
         say = 0.5 * min((BOWED - bow) / (BOWED - STRAIGHT_HIPS), 1)
@@ -86,12 +85,12 @@ class Stance:
     def hints(self) -> Floats | None:
         """(3, 3): three rough verticals from a body that sits or bows, each spoilt by a different habit."""
         legs = self.legs
-        if legs is None or legs.hanging:
+        if legs is None:
             return None
-        if legs.knee_flexion < STRAIGHT_KNEES:
+        if legs.straight:
             return np.array([legs.line, legs.shin, legs.thigh])
         seated = SEATED_KNEES[0] < legs.knee_flexion < SEATED_KNEES[1]
         if not seated or degrees_between(legs.shin, self.trunk) > SEATED_TRUNK:
             return None
-        lap = direction(legs.shin - (legs.shin @ legs.thigh) * legs.thigh)
-        return np.array([self.trunk, legs.shin, lap])
+        above_thighs = direction(legs.shin - (legs.shin @ legs.thigh) * legs.thigh)
+        return np.array([self.trunk, legs.shin, above_thighs])

@@ -74,6 +74,36 @@ def test_rolling_a_chair_on_hidden_legs_does_not_lower_the_floor():
     assert block.floor[-1, 2, 3] == pytest.approx(2.5, abs=0.1)
 
 
+def sunk(block, metres):
+    """As a tracker draws someone who sits or has fallen: upright, with straight legs through the floor."""
+    return replace(block, positions=block.positions - metres * HIGH.floor[2, :3])
+
+
+@pytest.mark.parametrize("order", [(0, 0.45), (0.45, 0)])
+def test_the_floor_is_where_someone_stands_tallest(order):
+    estimator, still = FloorEstimator(), simulate(Actor().wait(20), HIGH).block
+    for index, metres in enumerate(order):
+        block = estimator.process(replace(sunk(still, metres), times=still.times + 21 * index))
+    assert block.floor[-1, 2, 3] == pytest.approx(2.5, abs=0.1)
+
+
+@pytest.mark.parametrize(("joints", "degrees"), [(slice(1, 12), 15), ([13, 14, 15, 17, 18, 19], -20)])
+def test_neither_a_stoop_nor_slanting_legs_tilt_the_floor_under_a_walker(joints, degrees):
+    points = simulate(Actor(at=(5, 0)).walk((1.5, 0), pace=0.7), HIGH).block_with_floor.points
+    points[:, joints, 0] -= np.radians(degrees) * (points[:, joints, 2] - pelvis(points)[:, 2:])
+    block = Block.create(np.arange(len(points)) / 30, (points - HIGH.floor[:, 3]) @ HIGH.floor[:, :3])
+    assert degrees_off(FloorEstimator().process(block).floor[-1], HIGH.floor) < 5
+
+
+def test_squats_towards_the_camera_do_not_tilt_it():
+    actor = Actor().leave()
+    for thigh, knee in [(45, 75), (10, 20)] * 4:
+        actor.move(
+            1, flexion=50, thigh_left=thigh, thigh_right=thigh, knee_left=knee, knee_right=knee
+        ).enter()
+    assert degrees_off(estimate(actor, Camera()).floor, LEVEL_CAMERA).max() < 2
+
+
 def test_standing_on_a_stool_does_not_raise_the_floor():
     assert estimate(stroll().stand(15, support=0.45)).floor[-1, 2, 3] == pytest.approx(2.5, abs=0.1)
 
