@@ -20,9 +20,12 @@ The camera stands over the origin and looks along x; y is to its left. Units are
 from kinect_monitor.simulator.actor import Actor
 from kinect_monitor.simulator.camera import Camera
 from kinect_monitor.simulator.depth import furniture
+from kinect_monitor.simulator.depth.cloth import Blanket, Coat, Curtain
+from kinect_monitor.simulator.depth.dog import Dog
 from kinect_monitor.simulator.depth.figure import Figure
 from kinect_monitor.simulator.depth.film import Film, render
 from kinect_monitor.simulator.depth.prop import Prop
+from kinect_monitor.simulator.depth.viewpoints import carried, knocked
 from kinect_monitor.simulator.person import Person
 from kinect_monitor.simulator.pose import Pose
 from kinect_monitor.simulator.scene import Fall, Scene, simulate
@@ -31,7 +34,11 @@ from kinect_monitor.simulator.trackers import TRACKERS
 __all__ = [
     "TRACKERS",
     "Actor",
+    "Blanket",
     "Camera",
+    "Coat",
+    "Curtain",
+    "Dog",
     "Fall",
     "Figure",
     "Film",
@@ -39,7 +46,9 @@ __all__ = [
     "Pose",
     "Prop",
     "Scene",
+    "carried",
     "furniture",
+    "knocked",
     "render",
     "simulate",
 ]

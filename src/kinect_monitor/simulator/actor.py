@@ -1,13 +1,12 @@
 """A person's script, written as a chain of moves."""
 
-import math
 from typing import Literal, Self
 
 import numpy as np
 
-from kinect_monitor.simulator.person import Person
-from kinect_monitor.simulator.pose import Pose, both
-from skeleton_core.arrays import Bools, Floats
+from kinect_monitor.simulator.pose import both
+from kinect_monitor.simulator.script import FALLING, Script
+from skeleton_core.arrays import Floats
 
 Direction = Literal["forward", "backward", "left", "right"]
 
@@ -21,35 +20,20 @@ _TIPPED: dict[str, dict[str, float]] = {
 _SITTING = {"seated": 1, **both(thigh=85, knee=85, arm=14, arm_out=40, elbow=65)}
 _RISING = {"flexion": 28, "seated": 0.5, **both(thigh=62, knee=66, elbow=35)}
 _CROUCHING = {"flexion": 30, "legs_apart": 10, **both(thigh=100, knee=130, arm=30, arm_out=15, elbow=40)}
-_PROGRESS = np.linspace(0, 1, 13)[1:]
-_SMOOTHLY = _PROGRESS**2 * (3 - 2 * _PROGRESS)
+_KNEELING = both(thigh=8, knee=108)
+_ON_ALL_FOURS = {"flexion": 76, "neck": -20, **both(thigh=8, knee=108, arm=6, arm_out=10, elbow=5)}
+_ON_THE_FLOOR = {"seated": 1, "legs_apart": 8, **both(thigh=112, knee=45, arm=20, arm_out=60, elbow=45)}
 _PATH_STEP = 0.05  # metres
+_CRAWL_STEP = 0.3
 _CORNER_STEPS = 8  # a corner is rounded from this far before it
 
 
-class Actor:
+class Actor(Script):
     """A script. Each move returns the actor; `time` is where the script has got to.
 
     A posture takes about a second to reach and is then held for `seconds`. Its keywords override fields of
     `Pose`, as in `sit(5, neck=40)` or `stand(3, arm_left=120)`.
     """
-
-    def __init__(
-        self, person: Person | None = None, at: tuple[float, float] = (3.0, 0.0), facing: float = 180.0
-    ) -> None:
-        self.person = person or Person()
-        self.time = 0.0
-        self.falls: list[tuple[float, float]] = []  # start and landing
-        self._pose = Pose(x=at[0], y=at[1], heading=facing)
-        self._key_times: list[Floats] = [np.zeros(1)]
-        self._key_poses = [np.array([self._pose], float)]
-        self._absent: dict[float, bool] = {}  # from each time on
-        self._away: dict[float, bool] = {}
-        self._legs_hidden: dict[float, bool] = {}
-
-    def wait(self, seconds: float) -> Self:
-        """Stay as you are."""
-        return self._append(np.array([seconds]), np.array([self._pose], float))
 
     def stand(self, seconds: float = 0.0, **angles: float) -> Self:
         if self._pose.pitch or self._pose.roll:
@@ -71,6 +55,30 @@ class Actor:
     def crouch(self, seconds: float = 0.0, **angles: float) -> Self:
         return self.move(1.3, **{**_CROUCHING, **angles}).wait(seconds)
 
+    def kneel(self, seconds: float = 0.0, **angles: float) -> Self:
+        return self.move(0.9, **_CROUCHING).move(0.8, **{**_KNEELING, **angles}).wait(seconds)
+
+    def all_fours(self, seconds: float = 0.0, **angles: float) -> Self:
+        """Get onto hands and knees, from standing or from lying."""
+        return self.move(1.0, **_CROUCHING).move(1.0, **{**_ON_ALL_FOURS, **angles}).wait(seconds)
+
+    def crawl(self, distance: float, speed: float = 0.3) -> Self:
+        """Go straight ahead on hands and knees."""
+        for _ in range(round(distance / _CRAWL_STEP)):
+            for ahead, behind in (("left", "right"), ("right", "left")):
+                reach = {f"thigh_{ahead}": 28, f"knee_{ahead}": 128, f"arm_{behind}": 25}
+                self._shift(0, _CRAWL_STEP / 2, _CRAWL_STEP / 2 / speed, {**_ON_ALL_FOURS, **reach})
+        return self
+
+    def sit_on_floor(self, seconds: float = 0.0, **angles: float) -> Self:
+        return self.crouch()._shift(180, 0.2, 1.3, {**_ON_THE_FLOOR, **angles}).wait(seconds)
+
+    def slide_down(self, duration: float = 2.0, **angles: float) -> Self:
+        """A slow fall, down a wall just behind, that ends sitting on the floor."""
+        self.falls.append((self.time, self.time + duration))
+        self.move(0.65 * duration, flexion=4, **both(thigh=100, knee=120))
+        return self.move(0.35 * duration, **{**_ON_THE_FLOOR, "neck": 30, **angles})
+
     def sit(self, seconds: float = 0.0, **angles: float) -> Self:
         """Sit on a chair just behind. `flexion=40` bends the back, and `neck=40` the neck."""
         if not self._pose.seated:
@@ -91,6 +99,25 @@ class Actor:
         folded = {**lying, **both(thigh=80, knee=150)}  # or the legs would lever the hips up on the way
         return self._shift(_BEARINGS[direction], 0.2, 2.0, folded).move(1.2, **lying).wait(seconds)
 
+    def lie_on(
+        self,
+        at: tuple[float, float],
+        head: float,
+        height: float,
+        side: Direction = "backward",
+        duration: float = 2.5,
+    ) -> Self:
+        """Lie along a bed or sofa, with the head towards a heading. In under a second, it is a flop."""
+        return self.go(at, head - _BEARINGS[side], duration, **_TIPPED[side], support=height)
+
+    def roll_out_of_bed(self, towards: float, distance: float = 0.8) -> Self:
+        """From lying, slide over the edge along a heading, and drop to the floor."""
+        self.falls.append((self.time + 1.0, self.time + 1.5))
+        bearing, lying = towards - self._pose.heading, self._pose._asdict()
+        del lying["x"], lying["y"]
+        self._shift(bearing, 0.7 * distance, 1.0, lying)
+        return self._shift(bearing, 0.3 * distance, 0.5, {**lying, "support": 0}, FALLING)
+
     def fall(self, direction: Direction = "forward", duration: float = 0.9, lost: bool = False) -> Self:
         """Fall from standing or from a chair. If `lost`, the tracker drops the body on the way down."""
         self.falls.append((self.time, self.time + duration))
@@ -100,9 +127,9 @@ class Actor:
         landed = _TIPPED[direction]
         if self._pose.seated and direction == "forward":  # by way of the knees, as the hips cannot rise
             duration /= 2
-            self._shift(0, 0.3, duration, {"flexion": 45, **both(thigh=75, knee=155)}, _PROGRESS**2)
+            self._shift(0, 0.3, duration, {"flexion": 45, **both(thigh=75, knee=155)}, FALLING)
             landed = {**landed, **both(knee=100)}
-        return self._shift(_BEARINGS[direction], distance, duration, landed, _PROGRESS**2)
+        return self._shift(_BEARINGS[direction], distance, duration, landed, FALLING)
 
     def get_up(self) -> Self:
         """Rise from lying to standing."""
@@ -111,13 +138,13 @@ class Actor:
 
     def turn(self, heading: float) -> Self:
         """Turn on the spot. A heading of 180 faces the camera."""
-        change = (heading - self._pose.heading + 180) % 360 - 180
+        change = self._turn_to(heading)
         return self._glide(self._pose._replace(heading=self._pose.heading + change), abs(change) / 150)
 
-    def walk(self, *waypoints: tuple[float, float], pace: float = 1.0) -> Self:
+    def walk(self, *waypoints: tuple[float, float], pace: float = 1.0, **angles: float) -> Self:
         """Walk through the (x, y) waypoints, rounding the corners, at `pace` times the usual speed."""
-        if self._pose != self._posed({}):
-            self.stand()
+        if self._pose != self._posed(angles):
+            self.stand(**angles)
         path = _rounded(np.array([(self._pose.x, self._pose.y), *waypoints], float))
         steps = np.diff(path, axis=0)
         lengths = np.hypot(*steps.T)
@@ -137,69 +164,6 @@ class Actor:
         times = np.cumsum(lengths / (self.person.speed * pace * np.maximum(stepping, 0.4)))
         return self._append(times, np.column_stack(np.broadcast_arrays(*poses)))
 
-    def move(self, duration: float, **angles: float) -> Self:
-        """Take `duration` seconds to reach any pose, given by how it differs from relaxed standing."""
-        return self._glide(self._posed(angles), duration)
-
-    def leave(self) -> Self:
-        """Drop out of tracking, and out of depth images. The script goes on unseen."""
-        return self._switch(self._absent, True)._switch(self._away, True)
-
-    def enter(self) -> Self:
-        """Be tracked again, under a new body id."""
-        return self._switch(self._absent, False)._switch(self._away, False)
-
-    def hide_legs(self, hidden: bool = True) -> Self:
-        """From now on a desk stands between the camera and the legs, or no longer does."""
-        return self._switch(self._legs_hidden, hidden)
-
-    def poses(self, times: Floats) -> Pose:
-        key_times, key_poses = np.concatenate(self._key_times), np.concatenate(self._key_poses)
-        return Pose(*(np.interp(times, key_times, channel) for channel in key_poses.T))
-
-    def absent(self, times: Floats) -> Bools:
-        return _state(self._absent, times)
-
-    def away(self, times: Floats) -> Bools:
-        """Not there at all, whereas someone who is `absent` may only have been lost by the tracker."""
-        return _state(self._away, times)
-
-    def legs_hidden(self, times: Floats) -> Bools:
-        return _state(self._legs_hidden, times)
-
-    def _switch(self, switches: dict[float, bool], state: bool) -> Self:
-        switches[self.time] = state
-        return self
-
-    def _posed(self, angles: dict[str, float]) -> Pose:
-        now = self._pose
-        return Pose(x=now.x, y=now.y, heading=now.heading, strides=now.strides)._replace(**angles)
-
-    def _shift(
-        self,
-        bearing: float,
-        distance: float,
-        duration: float,
-        angles: dict[str, float],
-        ease: Floats = _SMOOTHLY,
-    ) -> Self:
-        """Change pose while the pelvis travels along a bearing relative to the heading."""
-        pose, way = self._posed(angles), math.radians(self._pose.heading + bearing)
-        moved = pose._replace(x=pose.x + distance * math.cos(way), y=pose.y + distance * math.sin(way))
-        return self._glide(moved, duration, ease)
-
-    def _glide(self, target: Pose, duration: float, ease: Floats = _SMOOTHLY) -> Self:
-        if target == self._pose:
-            return self
-        return self._append(_PROGRESS * duration, np.outer(1 - ease, self._pose) + np.outer(ease, target))
-
-    def _append(self, delays: Floats, poses: Floats) -> Self:
-        self._key_times.append(self.time + delays)
-        self._key_poses.append(poses)
-        self.time += float(delays[-1])
-        self._pose = Pose(*poses[-1].tolist())
-        return self
-
 
 def _rounded(corners: Floats) -> Floats:
     """Closely spaced points along the polyline, with its corners cut."""
@@ -211,10 +175,3 @@ def _rounded(corners: Floats) -> Floats:
         for axis in corners.T
     ]
     return np.column_stack([np.convolve(axis, window / window.sum(), "valid") for axis in padded])
-
-
-def _state(switches: dict[float, bool], times: Floats) -> Bools:
-    """The state that was last switched to at or before each time."""
-    latest = np.searchsorted(list(switches), times, "right")
-    states: Bools = np.array([False, *switches.values()])[latest]
-    return states

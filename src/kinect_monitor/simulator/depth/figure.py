@@ -66,8 +66,11 @@ class Figure:
         points[actor.away(times)] = np.nan
         return cls(times, points, actor.person)
 
+    def frame_at(self, time: float) -> int:
+        return int(self._drawn[min(self.times.searchsorted(time), len(self.times) - 1)])
+
     def shape(self, time: float) -> Shape:
-        frame = int(self._drawn[min(self.times.searchsorted(time), len(self.times) - 1)])
+        frame = self.frame_at(time)
         if np.isnan(self.points[frame, 0, 0]):
             return NOTHING
         if frame != self._latest[0]:

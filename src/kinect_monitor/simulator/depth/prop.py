@@ -1,5 +1,6 @@
 """A rigid thing, and where it goes."""
 
+import math
 from bisect import bisect_right
 from typing import Self
 
@@ -37,6 +38,18 @@ class Prop:
             (*(to or (x, y)), z if height is None else height, facing if heading is None else heading)
         )
         self._times.append(self.time + seconds)
+        return self
+
+    def face(self, point: Place, turn_rate: float = 60.0) -> Self:
+        """Turn on the spot, at so many degrees a second."""
+        x, y, _, heading = self._places[-1]
+        change = (math.degrees(math.atan2(point[1] - y, point[0] - x)) - heading + 180) % 360 - 180
+        return self.move(abs(change) / turn_rate, heading=heading + change)
+
+    def drive(self, *waypoints: Place, speed: float = 0.3, turn_rate: float = 60.0) -> Self:
+        """Turn to each waypoint and go to it, as a robot does."""
+        for point in waypoints:
+            self.face(point, turn_rate).move(math.dist(self._places[-1][:2], point) / speed, point)
         return self
 
     def place(self, time: float) -> tuple[float, ...]:
