@@ -1,25 +1,20 @@
-"""Falls caught and false alerts, with defaults and the camera's pose unknown: python -m bench.alerts"""
+"""Falls caught from skeletons alone, with defaults and the camera's pose unknown: python -m bench.alerts"""
 
-import time
+import argparse
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cache
-from itertools import product
-from unittest.mock import patch
 
 import numpy as np
 
-from bench.datasets import florence, gist, intellirehab, kgbd, msr, nuitrack, utkinect
+from bench.datasets import PARTS, florence, gist, intellirehab, kgbd, msr, nuitrack, part_of, utkinect
 from bench.perturbations import ENDINGS, PERTURBATIONS, Ending, Perturbation, cut_off
 from bench.rooms import random_room
 from kinect_bridge.floor.estimator import FloorEstimator
+from kinect_monitor.pipeline import Pipeline
 from kinect_monitor.simulator import Actor, simulate
-from posture_reliability.alerts import landing
 from posture_reliability.alerts.monitor import AlertMonitor
 from posture_reliability.reliability.stage import ReliabilityEstimator
-from posture_reliability.settings import PostureSettings
-from posture_reliability.stages import PostureStages
 from skeleton_core.block import Block
 from skeleton_core.geometry import chest, pelvis
 from skeleton_core.results import Alert, AlertKind, Angle, Angles, Posture, Postures, Reliability
@@ -29,11 +24,6 @@ PLAIN_HEIGHT = 0.35  # metres; the baseline alerts whenever the hips sink under 
 DIRECTIONS = ("forward", "backward", "left", "right")
 SCENES, EXITS = 100, 1000
 ON_THE_FLOOR = (AlertKind.FALL, AlertKind.LYING)
-THRESHOLDS = {
-    "BASE_HEIGHT": (-0.24, -0.18, -0.12, -0.06, 0.0),
-    "RISE_PER_METRE": (0.5, 0.7, 0.9),
-    "RISE_PER_SPEED": (0.06, 0.12, 0.18),
-}
 
 Script = Callable[[Actor, str], Actor]
 FALLS: dict[str, Script] = {
@@ -51,15 +41,8 @@ OTHER_MOVES: dict[str, Script] = {
 }
 
 
-def monitor_inputs(raw: Block) -> tuple:
-    block = FloorEstimator().process(raw)
-    reliability = ReliabilityEstimator().process(block)
-    angles, postures, _ = PostureStages(PostureSettings()).assess(block, reliability)
-    return block, reliability, angles, postures, [None] * block.row_count
-
-
 def raised(raw: Block) -> list[Alert]:
-    return [alert for alert in AlertMonitor().process(*monitor_inputs(raw)) if alert.end is None]
+    return [alert for alert in Pipeline().process(FloorEstimator().process(raw)).alerts if alert.end is None]
 
 
 def falls_in(block: Block, reliability: Reliability | None = None) -> list[float]:
@@ -100,56 +83,37 @@ def score(
 
 
 @cache
-def everyday() -> dict[str, list[Block]]:
+def everyday(part: str) -> dict[str, list[Block]]:
     """The raw recordings of each set without falls."""
     sets = {module: module.clips() for module in (florence, msr, intellirehab, kgbd, gist)}
     return {
-        module.__name__.rpartition(".")[2]: [each.block for each in items]
+        module.__name__.rpartition(".")[2]: [each.block for each in part_of(items, part)]
         for module, items in ({utkinect: utkinect.recordings()} | sets).items()
     }
 
 
 @cache
-def near_misses() -> list[Block]:
+def near_misses(part: str) -> list[Block]:
     """Those in which the chest sinks by half a metre: stoops, squats, sitting down and tracking faults."""
-    blocks = [raw for blocks in everyday().values() for raw in blocks if raw.row_count]
+    blocks = [raw for blocks in everyday(part).values() for raw in blocks if raw.row_count]
     chests = [chest(FloorEstimator().process(raw).points)[:, 2] for raw in blocks]
     return [raw for raw, z in zip(blocks, chests, strict=True) if np.nanmax(z) - np.nanmin(z) > 0.5]
 
 
-def report_perturbed() -> None:
-    recordings, cell = nuitrack.recordings(), "{} of {}, {} false".format
-    print(f"| Change | Nuitrack falls | Plain rule | Alerts in {len(near_misses())} near misses |")
+def report_perturbed(part: str) -> None:
+    recordings, cell = part_of(nuitrack.recordings(), part), "{} of {}, {} false".format
+    print(f"| Change | Nuitrack falls | Plain rule | Alerts in {len(near_misses(part))} near misses |")
     print("|---|---|---|---|")
     for name, change in PERTURBATIONS.items():
         ours, plain = (cell(*score(recordings, detect, change)) for detect in (falls_in, plain_rule))
-        false = sum(len(falls_in(change.apply(raw))) for raw in near_misses())
+        false = sum(len(falls_in(change.apply(raw))) for raw in near_misses(part))
         print(f"| {name} | {ours} | {plain} | {false} |", flush=True)
 
 
-def report_left_out() -> None:
-    """Choose the landing's thresholds without one recording and a tenth of the near misses; test on those."""
-    cases = [(each.block, each.spans(nuitrack.Activity.FALL)) for each in nuitrack.recordings()]
-    folds = len(cases)
-    cases += [(raw, []) for raw in near_misses()]
-    blocks = [FloorEstimator().process(raw) for raw, _ in cases]
-    inputs = [(block, ReliabilityEstimator().process(block)) for block in blocks]
-    counts = []
-    for values in product(*THRESHOLDS.values()):
-        with patch.multiple(landing, **dict(zip(THRESHOLDS, values, strict=True))):
-            counts.append([tally(falls_in(*each), case[1]) for each, case in zip(inputs, cases, strict=True)])
-    table, total = np.array(counts), np.zeros(3)
-    for fold in range(folds):
-        left_out = np.arange(len(cases)) % folds == fold
-        merit = table[:, ~left_out].sum(axis=1) @ (1, 0, -1)
-        total += table[merit == merit.max()][:, left_out].sum(axis=1).mean(axis=0)  # ties are averaged
-    print("\nThresholds chosen without the recording: {:.1f} of {:.0f}, {:.1f} false".format(*total))
-
-
-def report_false_alerts() -> None:
+def report_false_alerts(part: str) -> None:
     print("\n| Set without falls | Hours | fall or lying | Per hour | Plain rule | Other alerts |")
     print("|---|---|---|---|---|---|")
-    for name, blocks in everyday().items():
+    for name, blocks in everyday(part).items():
         hours = sum(np.ptp(block.times) for block in blocks) / 3600
         kinds = Counter(alert.kind.value for block in blocks for alert in raised(block))
         false = sum(kinds.pop(kind, 0) for kind in ON_THE_FLOOR)
@@ -163,9 +127,9 @@ def exits_that_alert(blocks: list[Block], ending: Ending, count: int, rng: np.ra
     return sum(bool(falls_in(cut_off(block, rng.choice(block.times), ending, rng))) for block in chosen)
 
 
-def report_vanishing() -> None:
+def report_vanishing(part: str) -> None:
     rng = np.random.default_rng(1)
-    sets = {"walks": everyday()["kgbd"] + everyday()["gist"], "near misses": near_misses()}
+    sets = {"walks": everyday(part)["kgbd"] + everyday(part)["gist"], "near misses": near_misses(part)}
     floored = [[FloorEstimator().process(raw) for raw in blocks] for blocks in sets.values()]
     print(f"\n| Alerts in {EXITS} exits; last frames | {' | '.join(sets)} |\n|---|---|---|")
     for name, ending in ENDINGS.items():
@@ -174,7 +138,7 @@ def report_vanishing() -> None:
         )
     for height in (0.55, 0.4, 0.25):
         caught = []
-        for recording in nuitrack.recordings():
+        for recording in part_of(nuitrack.recordings(), part):
             block = FloorEstimator().process(recording.block)
             low = block.times[pelvis(block.points)[:, 2] < height]
             for start, end in recording.spans(nuitrack.Activity.FALL):
@@ -199,33 +163,11 @@ def report_simulated() -> None:
         print(f"| {name} | {' | '.join(map(str, cells))} | {counts.total()} |")
 
 
-def report_cost() -> None:
-    raw = nuitrack.recordings()[2].block
-    block, reliability, angles, postures, people = whole = monitor_inputs(raw)
-    frames = [
-        (
-            frame,
-            replace(reliability, combined=reliability.combined[row : row + 1]),
-            replace(
-                angles, degrees=angles.degrees[row : row + 1], reliability=angles.reliability[row : row + 1]
-            ),
-            replace(postures, labels=postures.labels[row : row + 1]),
-            people[:1],
-        )
-        for row, frame in enumerate(block.split(1))
-        if frame.points.size and frame.row_times.size  # cached, as earlier stages would have left them
-    ]
-    for name, calls in (("one-frame blocks", frames), ("one block", [whole])):
-        monitor, start = AlertMonitor(), time.process_time()
-        for arguments in calls:
-            monitor.process(*arguments)
-        print(f"\n{name}: {(time.process_time() - start) / raw.frame_count * 1e6:.0f} us a frame")
-
-
 if __name__ == "__main__":
-    report_perturbed()
-    report_left_out()
-    report_false_alerts()
-    report_vanishing()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", choices=PARTS, default="held-out")
+    chosen = parser.parse_args().part
+    report_perturbed(chosen)
+    report_false_alerts(chosen)
+    report_vanishing(chosen)
     report_simulated()
-    report_cost()

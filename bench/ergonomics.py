@@ -7,6 +7,7 @@ import numpy as np
 from bench.posture_scenes import random_actor
 from bench.posture_takes import SETS
 from kinect_bridge.floor.estimator import FloorEstimator
+from kinect_monitor.pipeline import Pipeline
 from kinect_monitor.report.summary import REBA_LEVELS, RULA_LEVELS
 from kinect_monitor.simulator import TRACKERS, Actor, Camera, Scene, simulate
 from posture_reliability.ergonomics.angles import AngleEstimator
@@ -48,9 +49,8 @@ def report_synthetic() -> None:
             actor = random_actor(seed, np.random.default_rng(seed), desks=False)
             scene = simulate(actor, Camera(height=1.6, tilt=12, tracker=tracker), seed)
             block = scene.block_with_floor if floor == "given" else FloorEstimator().process(scene.block)
-            angles, _, risk = PostureStages(PostureSettings()).assess(
-                block, ReliabilityEstimator().process(block)
-            )
+            found = Pipeline().process(block)
+            angles, risk = found.angles, found.risk
             truth = true_risk(scene)
             scored = truth.reba > 0  # all but lying
             errors.append(np.abs(angles.degrees - scene.angles)[scored])
@@ -78,14 +78,14 @@ def report_bias() -> None:
 
 
 def report_cost() -> None:
-    print("\n| Angles, posture and risk | µs a frame |\n|---|---|")
+    print("\n| Angles, posture, risk and alerts | µs a frame |\n|---|---|")
     for bodies, frames in ((1, 1), (6, 1), (1, 3000)):
         whole = simulate([Actor().stand(100) for _ in range(bodies)]).block_with_floor
         estimator, stages = ReliabilityEstimator(), PostureStages(PostureSettings())
         inputs = [(block, estimator.process(block)) for block in whole.split(frames)]
         start = time.process_time()
         for block, reliability in inputs:
-            stages.assess(block, reliability)
+            stages.process(block, reliability, [None] * block.row_count)
         each = (time.process_time() - start) / whole.frame_count
         print(f"| {bodies} in view, blocks of {frames} | {each * 1e6:.0f} |")
 

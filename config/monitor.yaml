@@ -65,7 +65,7 @@
     behavior_window: 0.1
     # Seconds over which a body's bone lengths are learned. 0.5 to 600.
     bone_window: 10.0
-    # Seconds for which a joint's last trusted look is kept. 0.01 to 60.
+    # Seconds for which a joint's last trusted appearance is kept. 0.01 to 60.
     image_window: 2.0
 
 /**/posture_classifier:
@@ -104,7 +104,9 @@
       min_reliability: 0.3
 
     alerts:
-      # Joints less reliable than this raise nothing. 0 to 1. (live)
+      # Kinds of alert that are never raised, separated by commas. (live)
+      disabled: ""
+      # Bodies less reliable than this raise and clear nothing. 0 to 1. (live)
       min_reliability: 0.4
       # Metres under which a lying body is on the floor, not on a bed or sofa. 0.1 to 1. (live)
       floor_height: 0.35
@@ -112,7 +114,9 @@
       fall_speed: 0.8
       # Time on the floor that raises lying. 1 to 86400. (live)
       lying_seconds: 10.0
-      # How long fall and lying stay open once the person is not tracked. 10 to 86400. (live)
+      # The same for someone who sits on the floor, if no fall was seen. 1 to 86400. (live)
+      floor_sitting_seconds: 60.0
+      # How often fall and lying are announced again while the person is unseen. 10 to 86400. (live)
       unseen_seconds: 1800.0
       # The labels that count as a bad posture, separated by commas. (live)
       bad_postures: "stand_bend_back, stand_bend_extend, stand_twist, sit_bend_neck, sit_bend_back"
@@ -124,6 +128,8 @@
       long_sitting_seconds: 1800.0
       # Silence that raises sensor_lost. 1 to 86400. (live)
       sensor_lost_seconds: 5.0
+      # Time without sight that raises sensor_blind. 1 to 86400. (live)
+      sensor_blind_seconds: 5.0
 
       trunk_hold:
         # Degrees under which any hold is acceptable. 0 to 180. (live)

@@ -25,14 +25,14 @@ def stretch(start, seconds, label="stand_straight", reba=1, *, body=1, person=No
     )
     scores, angles = np.full(count, reba), np.ones((count, len(Angle)))
     return Results(
-        block,
-        Reliability.from_confidence(block),
-        Angles(angles * 7 * reba, angles),
-        Postures([label] * count, np.ones(count)),
-        Risk(scores, np.minimum(scores, 7), np.full(count, Assumed.LOAD)),
-        Identities([person] * count, np.ones(count), np.zeros(count, int)),
-        list(alerts),
-        [],
+        block=block,
+        reliability=Reliability.from_confidence(block),
+        angles=Angles(angles * 7 * reba, angles),
+        postures=Postures([label] * count, np.ones(count)),
+        risk=Risk(scores, np.minimum(scores, 7), np.full(count, Assumed.LOAD)),
+        identities=Identities([person] * count, np.ones(count), np.zeros(count, int)),
+        alerts=list(alerts),
+        actions=[],
     )
 
 

@@ -15,6 +15,7 @@ from skeleton_core.errors import InputError
 from skeleton_core.wire.bags import BagReader
 from skeleton_core.wire.join import FrameJoin
 from skeleton_core.wire.messages import SKELETONS, Message, time_of
+from skeleton_core.wire.silhouettes import decode_silhouettes
 from skeleton_core.wire.skeletons import Frame, decode_reliability, decode_skeletons
 from skeleton_core.wire.topics import COLOR_INFO, DEPTH_INFO, IMAGE_TOPICS
 
@@ -52,7 +53,9 @@ def _find(bag: BagReader, wanted: dict[str, str], namespace: str) -> str | None:
 
 def _recorded_frames(bag: BagReader, skeletons: str, with_reliability: bool) -> Iterator[Frame]:
     namespace = skeletons.removesuffix("skeletons")
-    names = {namespace + name: name for name in (*IMAGE_TOPICS, *["reliability"] * with_reliability)}
+    names = {
+        namespace + name: name for name in (*IMAGE_TOPICS, "silhouettes", *["reliability"] * with_reliability)
+    }
     recorded = {name for topic, name in names.items() if topic in bag.topics}
     if 0 < len(recorded.intersection(IMAGE_TOPICS)) < len(IMAGE_TOPICS):
         _log.warning("The bag's images are left out; to use them, record all of %s.", ", ".join(IMAGE_TOPICS))
@@ -61,7 +64,8 @@ def _recorded_frames(bag: BagReader, skeletons: str, with_reliability: bool) -> 
     for topic, arrival, message in bag.entries({skeletons, *(namespace + name for name in recorded)}):
         if topic == skeletons:
             frame = decode_skeletons(message)
-            join.add_frame(frame, recorded.intersection([*frame.image_topics, "reliability"]), arrival)
+            companions = recorded.intersection([*frame.image_topics, "silhouettes", "reliability"])
+            join.add_frame(frame, companions, arrival)
         else:
             join.add_companion(names[topic], time_of(message), message)
         yield from (_completed(*joined) for joined in join.release(arrival))
@@ -71,6 +75,8 @@ def _recorded_frames(bag: BagReader, skeletons: str, with_reliability: bool) -> 
 def _completed(frame: Frame, companions: dict[str, Message]) -> Frame:
     block, scores = frame.block, companions.pop("reliability", None)
     reliability = None if scores is None else decode_reliability(scores, block.body_ids)
+    if seen := companions.pop("silhouettes", None):
+        block = replace(block, silhouettes=[decode_silhouettes(seen)])
     if COLOR_INFO not in companions or DEPTH_INFO not in companions:
         return Frame(block, frame.frame_id, reliability=reliability)
     from skeleton_core.wire.images import decode_images  # OpenCV is slow to import
@@ -113,7 +119,7 @@ def _match_feeds(bag: BagReader, settings: BridgeSettings) -> dict[str, Feed]:
     if topic := _find(bag, outside.topics, namespace):
         return {topic: outside}
     preset, matched = load_preset(settings.preset), {}
-    for feed in driver_feeds(preset, settings.tracker):
+    for feed in driver_feeds(preset):
         if topic := _find(bag, feed.topics, namespace):
             matched[topic] = feed
         elif feed.required:

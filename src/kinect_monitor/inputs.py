@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kinect_bridge.perception import Perception
 from kinect_bridge.recording import is_bag, read_blocks, read_frames
 from kinect_monitor.config import Config
 from posture_reliability.postures.model import FORMAT as POSTURE_MODEL
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Inputs:
+    """Reads recordings under one set of settings."""
+
     config: Config = field(default_factory=Config)
 
     def with_settings(self, changes: Mapping[str, Any]) -> "Inputs":
@@ -70,5 +73,5 @@ class Inputs:
     def frames(self, path: Path) -> Iterator[tuple["Frame", Reliability]]:
         """One by one. Reliability that a bag holds is kept, for the sake of its image terms."""
         estimator = ReliabilityEstimator(self.config.joint_reliability)
-        for frame in read_frames(path, self.config.kinect_bridge):
+        for frame in read_frames(path, Perception(self.config.kinect_bridge)):
             yield frame, frame.reliability or estimator.process(frame.block)

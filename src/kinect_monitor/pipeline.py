@@ -7,19 +7,17 @@ from kinect_monitor.config import Config
 from posture_reliability.reliability.stage import ReliabilityEstimator
 from posture_reliability.stages import PostureStages
 from skeleton_core.block import Block
-from skeleton_core.results import Action, Alert, Angles, Identities, Postures, Reliability, Risk
+from skeleton_core.clock import StreamClock
+from skeleton_core.results import Action, Assessment, Identities, Reliability
 
 
-@dataclass(frozen=True)
-class Results:
+@dataclass(frozen=True, kw_only=True)
+class Results(Assessment):
+    """Everything that is known about one block."""
+
     block: Block
     reliability: Reliability
-    angles: Angles
-    postures: Postures
-    risk: Risk
     identities: Identities
-    alerts: list[Alert]  # those raised or cleared in the block
-    actions: list[Action]
 
 
 class Pipeline:
@@ -27,17 +25,17 @@ class Pipeline:
 
     def __init__(self, config: Config | None = None) -> None:
         self.config = config or Config()
+        self._clock = StreamClock()  # for blocks that a caller has made
         self._reliability = ReliabilityEstimator(self.config.joint_reliability)
         self._gait = GaitIdentifier(self.config.gait_identifier)
         self._posture = PostureStages(self.config.posture_classifier)
 
     def process(self, block: Block, reliability: Reliability | None = None) -> Results:
+        block = self._clock.process(block)
         reliability = reliability or self._reliability.process(block)
         identities = self._gait.process(block, reliability)
-        angles, postures, risk = self._posture.assess(block, reliability)
-        alerts = self._posture.alerts.process(block, reliability, angles, postures, identities.people)
-        actions = self._posture.actions(block, reliability)
-        return Results(block, reliability, angles, postures, risk, identities, alerts, actions)
+        assessment = self._posture.process(block, reliability, identities.people)
+        return Results(block=block, reliability=reliability, identities=identities, **vars(assessment))
 
     def last_actions(self) -> list[Action]:
         """Call this after a recording's last block, for the actions that it ended on."""

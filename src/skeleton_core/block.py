@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from skeleton_core.arrays import Bools, Floats, Ints
 from skeleton_core.camera import Images
 from skeleton_core.joints import JOINT_COUNT
-from skeleton_core.silhouettes import Silhouettes
+from skeleton_core.silhouettes import NO_SILHOUETTES, Silhouettes
 
 MAX_BODIES_PER_FRAME = 64
 MAX_RANGE = 100.0  # metres; a joint further from the lens is a tracker's error code, not a measurement
@@ -26,13 +27,15 @@ def floor_pose(height: float, tilt: float = 0.0, roll: float = 0.0) -> Floats:
 
 
 LEVEL_CAMERA = floor_pose(height=1.0)  # stands in until the floor is known
+_FRAME_ARRAYS = ("times", "floor", "floor_known", "input_times", "restarts")
+_ROW_ARRAYS = ("frame", "body_ids", "positions", "confidence", "color_pixels", "depth_pixels")
 
 
 @dataclass(frozen=True)
 class Block:
     """F frames that hold N rows, a row being one body in one frame. An empty room is a frame without rows."""
 
-    times: Floats  # (F,) seconds
+    times: Floats  # (F,) seconds; once through the clock, they never go back
     floor: Floats  # (F, 3, 4) rotation and translation from optical axes to the z-up floor frame
     floor_known: Bools  # (F,) false while heights above the floor are a guess
     frame: Ints  # (N,) each row's index into the frames, never decreasing
@@ -43,6 +46,8 @@ class Block:
     depth_pixels: Floats | None = None
     images: Sequence[Images] | None = None  # (F,)
     silhouettes: Sequence[Silhouettes] | None = None  # (F,) for frames that came with depth
+    input_times: Floats | None = None  # (F,) the source's own stamps, which the clock keeps here
+    restarts: Bools | None = None  # (F,) the clock's mark on the first frame of a replay that has looped
 
     @classmethod
     def create(
@@ -82,12 +87,22 @@ class Block:
     def concatenate(cls, blocks: Sequence["Block"]) -> "Block":
         """Join the skeletons of consecutive blocks, without their images and pixels."""
         starts = np.cumsum([0] + [block.frame_count for block in blocks])
-        joined = {
+        joined: dict[str, Any] = {
             name: np.concatenate([getattr(block, name) for block in blocks])
-            for name in ("times", "floor", "floor_known", "body_ids", "positions", "confidence")
+            for name in (*_FRAME_ARRAYS, "body_ids", "positions", "confidence")
+            if all(getattr(block, name) is not None for block in blocks)
         }
+        if any(block.silhouettes for block in blocks):
+            joined["silhouettes"] = [
+                seen for block in blocks for seen in block.silhouettes or [NO_SILHOUETTES] * block.frame_count
+            ]
         frame = np.concatenate([block.frame + start for block, start in zip(blocks, starts, strict=False)])
-        return cls(frame=frame, **joined)  # type: ignore[arg-type]
+        return cls(frame=frame, **joined)
+
+    @property
+    def stamps(self) -> Floats:
+        """(F,) the times that results are published and written with."""
+        return self.times if self.input_times is None else self.input_times
 
     @property
     def frame_count(self) -> int:
@@ -118,27 +133,19 @@ class Block:
     def frames(self, start: int, stop: int) -> "Block":
         first, last = np.searchsorted(self.frame, [start, stop])
         rows = self.rows(slice(first, last))
-        return replace(
-            rows,
-            times=self.times[start:stop],
-            floor=self.floor[start:stop],
-            floor_known=self.floor_known[start:stop],
-            frame=rows.frame - start,
-            images=None if self.images is None else self.images[start:stop],
-            silhouettes=None if self.silhouettes is None else self.silhouettes[start:stop],
-        )
+        per_frame = self._chosen((*_FRAME_ARRAYS, "images", "silhouettes"), slice(start, stop))
+        return replace(rows, frame=rows.frame - start, **per_frame)
 
     def rows(self, chosen: Bools | slice) -> "Block":
         """The same frames with only some of their bodies."""
-        return replace(
-            self,
-            frame=self.frame[chosen],
-            body_ids=self.body_ids[chosen],
-            positions=self.positions[chosen],
-            confidence=self.confidence[chosen],
-            color_pixels=None if self.color_pixels is None else self.color_pixels[chosen],
-            depth_pixels=None if self.depth_pixels is None else self.depth_pixels[chosen],
-        )
+        return replace(self, **self._chosen(_ROW_ARRAYS, chosen))
+
+    def with_bodies_of(self, other: "Block") -> "Block":
+        """The same frames with the rows of a block of as many frames."""
+        return replace(self, **other._chosen(_ROW_ARRAYS, slice(None)))
+
+    def _chosen(self, names: Sequence[str], chosen: Bools | slice) -> dict[str, Any]:
+        return {name: None if (values := getattr(self, name)) is None else values[chosen] for name in names}
 
     def split(self, frames_each: int) -> Iterator["Block"]:
         for start in range(0, self.frame_count, frames_each):

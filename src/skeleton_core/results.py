@@ -5,11 +5,14 @@ from enum import IntEnum, IntFlag, StrEnum
 
 import numpy as np
 
+from skeleton_core.alert_kinds import AlertKind, Reason, Severity
 from skeleton_core.arrays import Floats, Ints
 from skeleton_core.block import Block
 
 
 class Term(IntEnum):
+    """The four signs by which Ho et al. judge a joint."""
+
     BEHAVIOR = 0
     KINEMATICS = 1
     COLOR = 2
@@ -18,6 +21,8 @@ class Term(IntEnum):
 
 @dataclass(frozen=True)
 class Reliability:
+    """How far each joint can be trusted."""
+
     terms: Floats  # (N, J, 4) float32 in Term order, 0 to 1; NaN where a term has nothing to judge by
     combined: Floats  # (N, J) float32, 0 to 1, with the tracker's confidence; 0 for a missing joint
 
@@ -28,6 +33,8 @@ class Reliability:
 
 
 class Posture(StrEnum):
+    """The labels of the shipped posture model."""
+
     STAND_STRAIGHT = "stand_straight"
     STAND_BEND_BACK = "stand_bend_back"
     STAND_BEND_EXTEND = "stand_bend_extend"
@@ -42,11 +49,15 @@ class Posture(StrEnum):
 
 @dataclass(frozen=True)
 class Postures:
+    """Each body's posture."""
+
     labels: list[str]  # values of Posture, or the labels of a user's own model
     scores: Floats  # (N,) probability that the label is right
 
 
 class Angle(IntEnum):
+    """The joint angles that the risk scores are made from."""
+
     TRUNK_FLEXION = 0  # from the vertical; forward is positive
     TRUNK_SIDE_BEND = 1  # to the left is positive
     TRUNK_TWIST = 2  # shoulders against hips; to the left is positive
@@ -61,6 +72,8 @@ class Angle(IntEnum):
 
 @dataclass(frozen=True)
 class Angles:
+    """Each body's joint angles, and how far each can be trusted."""
+
     degrees: Floats  # (N, 10) in Angle order; NaN where the joints are missing
     reliability: Floats  # (N, 10) 0 to 1
 
@@ -82,6 +95,8 @@ class Assumed(IntFlag):
 
 @dataclass(frozen=True)
 class Risk:
+    """Each body's ergonomic risk scores."""
+
     reba: Ints  # (N,) 1 to 15; 0 where it cannot be scored
     rula: Ints  # (N,) 1 to 7; 0 likewise
     assumed: Ints  # (N,) Assumed flags
@@ -89,6 +104,8 @@ class Risk:
 
 @dataclass(frozen=True)
 class Identities:
+    """Who each body is, judging by its gait."""
+
     people: list[str | None]  # None is unknown
     scores: Floats  # (N,) confidence in the name, 0 to 1
     cycles: Ints  # (N,) gait cycles seen of this body
@@ -96,26 +113,13 @@ class Identities:
 
 @dataclass(frozen=True)
 class Action:
+    """An action that a body has completed, from its first frame's stamp to its last's."""
+
     body_id: int
     label: str
     score: float
     start: float
     end: float
-
-
-class AlertKind(StrEnum):
-    FALL = "fall"
-    LYING = "lying"
-    BAD_POSTURE = "bad_posture"
-    STATIC_HOLD = "static_hold"
-    LONG_SITTING = "long_sitting"
-    SENSOR_LOST = "sensor_lost"
-
-
-class Severity(StrEnum):
-    INFO = "info"
-    WARNING = "warning"
-    CRITICAL = "critical"
 
 
 @dataclass(frozen=True)
@@ -131,3 +135,20 @@ class Alert:
     raised: float  # the frame at which it became an alert
     message: str
     end: float | None = None
+    reason: Reason | None = None  # why it was cleared
+    position: tuple[float, float] | None = None  # x and y in the floor frame, where the person was last seen
+
+    @property
+    def state(self) -> str:
+        return "raised" if self.end is None else "cleared"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessment:
+    """What follows from a block's skeletons, their reliability and their names."""
+
+    angles: Angles
+    postures: Postures
+    risk: Risk
+    alerts: list[Alert]  # those raised, announced again or cleared in the block
+    actions: list[Action]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from skeleton_core.arrays import Bools, Floats, Ints
 
 CELL = 0.2  # metres along a side of a cell of the floor
@@ -16,6 +18,20 @@ class Blindness(StrEnum):
     WRONG_UNIT = "wrong_unit"
     FROZEN = "frozen"
     DARK = "dark"  # and depth cannot stand in for colour
+
+    @property
+    def explanation(self) -> str:
+        """The cause and its remedy, as a sentence."""
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    Blindness.COVERED: "Something covers the lens; take it away.",
+    Blindness.NO_DEPTH: "The depth image is empty; uncover the lens, or check the camera's power supply.",
+    Blindness.WRONG_UNIT: "The depth fits no room; publish millimetres as 16UC1, or metres as 32FC1.",
+    Blindness.FROZEN: "The image has frozen; restart the camera and its driver.",
+    Blindness.DARK: "It is dark, and depth needs a still view of the floor; aim the camera, or give light.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,3 +57,8 @@ class Silhouettes:
     bare_floor: BareFloor | None = None
     blindness: Blindness | None = None
     standing_down: bool = False  # the camera moves and TF does not say how, so nobody is looked for
+
+
+NO_SILHOUETTES = Silhouettes(
+    np.empty(0, np.int64), np.empty((0, 2), np.float32), *np.empty((6, 0), np.float32)
+)

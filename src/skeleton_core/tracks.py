@@ -19,7 +19,7 @@ class Tracks:
     """Links each row to the same body's row before it, within a block and across blocks.
 
     Call `advance` with each block, then each named memory exactly once. A track ends when its body has been
-    unseen for `timeout` seconds, and all end when time jumps back.
+    unseen for `timeout` seconds.
     """
 
     def __init__(self, timeout: float = 1.0) -> None:
@@ -46,12 +46,10 @@ class Tracks:
         sources, elapsed, serials = [], [], []
         row = 0
         for frame, time in enumerate(times):
-            if time < self._time:
-                self._sightings.clear()
             self._time = time
             while row < len(frames) and frames[row] == frame:
                 last = self._sightings.get(body_ids[row])
-                if last is None or time - last.time > self.timeout:
+                if last is None or not 0 <= time - last.time <= self.timeout:
                     last = _Sighting(0, time, self._tracks_begun)
                     self._tracks_begun += 1
                 sources.append(last.row)

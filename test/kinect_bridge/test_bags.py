@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from bench.datasets import hepach
 from bench.drivers import EPOCH, kinect_ros2
+from kinect_bridge.perception import Perception
 from kinect_bridge.presets import load_preset
 from kinect_bridge.recording import read_blocks, read_frames
 from kinect_bridge.settings import BridgeSettings
@@ -119,14 +120,14 @@ def test_a_truncated_bag_is_refused(bag, storage):
 
 @pytest.mark.parametrize("preset", ["kinect_ros2", "kinect2", "realsense", "orbbec"])
 def test_every_image_preset_reads_registered_depth_of_another_size(bag, preset):
-    frames = list(read_frames(bag(driver_entries(preset)), BridgeSettings(preset=preset)))
+    frames = list(read_frames(bag(driver_entries(preset)), Perception(BridgeSettings(preset=preset))))
     assert [frame.block.row_count for frame in frames] == [0] * 8
     assert frames[0].block.images[0].rig == Rig(COLOR_LENS, COLOR_LENS.resized(80, 60))
 
 
 def test_a_recordings_calibration_wins_and_the_presets_stands_in(bag, caplog):
     entries = driver_entries("kinect_ros2", DEPTH_LENS, without="kinect/camera_info")
-    rig = [*read_frames(bag(entries), BridgeSettings())][-1].block.images[0].rig
+    rig = [*read_frames(bag(entries), Perception(BridgeSettings()))][-1].block.images[0].rig
     assert rig == Rig(load_preset("kinect_ros2").color_lens.resized(160, 120), DEPTH_LENS, (-0.025, 0, 0))
     assert caplog.text.count("No calibration on kinect/camera_info") == 1
 

@@ -1,5 +1,7 @@
 """The `gait_identifier` node."""
 
+from collections.abc import Callable
+
 from gait_recognition.identifier import GaitIdentifier
 from gait_recognition.node.people import PeopleNode
 from gait_recognition.settings import GaitSettings
@@ -13,12 +15,16 @@ from skeleton_core.wire.skeletons import Frame
 
 
 class GaitNode(SkeletonNode):
-    def __init__(self, bus: Bus, streams: StreamSettings, defaults: GaitSettings) -> None:
+    """Names each body. `on_forget` removes a name from wherever else the suite has stored it."""
+
+    def __init__(
+        self, bus: Bus, streams: StreamSettings, defaults: GaitSettings, on_forget: Callable[[str], object]
+    ) -> None:
         super().__init__("gait_identifier", bus, streams, companions=["reliability"])
         self._identifier = identifier = GaitIdentifier(declare(self, defaults), load=False)
         follow_changes(self, identifier.settings, lambda new: setattr(identifier, "settings", new))
         self._identities = self.outlet("identities")
-        self._people = PeopleNode(self.get_namespace(), identifier)
+        self._people = PeopleNode(self.get_namespace(), identifier, on_forget)
 
     def destroy_node(self) -> None:
         self._people.destroy_node()

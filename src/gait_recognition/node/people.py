@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 from kinect_monitor_msgs.action import Enroll
@@ -24,13 +25,16 @@ DEFAULT_CYCLES, DEFAULT_TIMEOUT = 10, 120.0
 class PeopleNode(Node):  # type: ignore[misc]
     """Refitting a gallery takes seconds, so this runs on threads of its own and never stalls the stream."""
 
-    def __init__(self, namespace: str, identifier: GaitIdentifier) -> None:
+    def __init__(
+        self, namespace: str, identifier: GaitIdentifier, on_forget: Callable[[str], object]
+    ) -> None:
         super().__init__(
             "gait_gallery", namespace=namespace, use_global_arguments=False, start_parameter_services=False
         )
         self.enrolment: LiveEnrolment | None = None  # the stream's thread feeds it
         self.problems: list[str] = []
         self._identifier, self._gallery = identifier, identifier.gallery
+        self._on_forget = on_forget
         self._enrolling, self._stopping = threading.Lock(), threading.Event()
         self._reload()  # a damaged gallery is only reported: fall alerts may share this process
         self.create_service(ListPeople, "people/list", self._list)
@@ -73,10 +77,13 @@ class PeopleNode(Node):  # type: ignore[misc]
 
     def _forget(self, request: Any, _response: Any) -> Any:
         try:
-            person = self._gallery.forget(request.name)
+            try:
+                person = self._gallery.forget(request.name)
+                self._reload()
+            finally:
+                self._on_forget(checked_name(request.name))
         except InputError as error:
             return ForgetPerson.Response(success=False, message=str(error))
-        self._reload()
         return ForgetPerson.Response(success=True, message=f"Forgot {person.name}.")
 
     def _enroll(self, goal: Any) -> Any:

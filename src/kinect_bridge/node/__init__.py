@@ -1,10 +1,11 @@
-"""The `kinect_bridge` node: skeletons and images from a live driver or from a recording."""
+"""The `kinect_bridge` node: skeletons, silhouettes and images from a live driver or from a recording."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from rclpy.qos import QoSProfile
 
+from kinect_bridge.blind_spots import blind_spots
 from kinect_bridge.node.live import LiveInput
 from kinect_bridge.node.replay import Replay
 from kinect_bridge.settings import BridgeSettings
@@ -12,18 +13,25 @@ from kinect_bridge.transforms import encode_floor
 from skeleton_core.errors import InputError
 from skeleton_core.ros.bus import Bus
 from skeleton_core.ros.nodes import SuiteNode
-from skeleton_core.ros.parameters import declare
+from skeleton_core.ros.parameters import declare, follow_changes
+from skeleton_core.silhouettes import NO_SILHOUETTES
 from skeleton_core.stream_settings import StreamSettings
 from skeleton_core.wire.images import encode_images
+from skeleton_core.wire.messages import header
+from skeleton_core.wire.silhouettes import encode_silhouettes
 from skeleton_core.wire.skeletons import Frame, encode_skeletons
 from skeleton_core.wire.topics import IMAGE_TOPICS
 
 
 class BridgeNode(SuiteNode):
+    """Publishes each frame, and says what cannot be seen in it."""
+
     def __init__(self, bus: Bus, streams: StreamSettings, defaults: BridgeSettings) -> None:
         super().__init__("kinect_bridge", bus, streams)
         self.settings = settings = declare(self, defaults)
         self._skeletons = self.outlet("skeletons")
+        self._silhouettes = self.outlet("silhouettes")
+        self._latest: Frame | None = None
         self._images = {topic: self.outlet(topic) for topic in IMAGE_TOPICS}
         self._transforms = self.outlet("/tf", QoSProfile(depth=100))
         self._camera_frame, self._floor_frame = self.own_frame("depth_optical_frame"), self.own_frame("floor")
@@ -36,6 +44,7 @@ class BridgeNode(SuiteNode):
             raise InputError("A camera cannot wait for the nodes; use lossless only with a replay.")
         else:
             self._input = LiveInput(self, settings, self._publish)
+        follow_changes(self, settings, lambda new: setattr(self._input.perception, "settings", new))
 
     @property
     def finished(self) -> bool:
@@ -43,7 +52,7 @@ class BridgeNode(SuiteNode):
         return isinstance(self._input, Replay) and self._input.finished
 
     def warnings(self) -> list[str]:
-        return self._input.warnings()
+        return self._input.warnings() or (blind_spots(self._latest.block) if self._latest else [])
 
     def destroy_node(self) -> None:
         if isinstance(self._input, Replay):
@@ -56,8 +65,11 @@ class BridgeNode(SuiteNode):
         if frame.block.images:
             for topic, message in encode_images(frame.header, frame.block.images[0]).items():
                 self._images[topic].publish(message)
+        (seen,) = frame.block.silhouettes or [NO_SILHOUETTES]
+        self._silhouettes.publish(encode_silhouettes(header(frame.stamp, self._floor_frame), seen))
         self._skeletons.publish(encode_skeletons(frame))
+        self._latest = frame
         if self._transforms.subscriber_count:
             floor = frame.block.floor[0]
-            self._transforms.publish(encode_floor(floor, frame.time, frame.frame_id, self._floor_frame))
+            self._transforms.publish(encode_floor(floor, frame.stamp, frame.frame_id, self._floor_frame))
         self.health.count_frame()

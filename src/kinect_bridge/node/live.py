@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kinect_bridge.floor.estimator import FloorEstimator
 from kinect_bridge.node.connection import Connection
+from kinect_bridge.perception import Perception
 from kinect_bridge.presets import load_preset, suitable_preset
 from kinect_bridge.settings import BridgeSettings
 from kinect_bridge.sources import driver_feeds
@@ -20,16 +20,15 @@ from skeleton_core.wire.skeletons import Frame
 
 
 class LiveInput:
+    """Subscribes to a driver, an outside tracker and TF, and publishes the frames that they give."""
+
     def __init__(self, node: SuiteNode, settings: BridgeSettings, publish: Callable[[Frame], None]) -> None:
         self._node, self._publish = node, publish
         self._preset = load_preset(settings.preset)
-        self._floor = FloorEstimator(settings.floor)
+        self.perception = Perception(settings, node.health.surviving)
         self._mount = RobotMount(settings.fixed_frame) if settings.fixed_frame else None
         self._last_frame_at = -QUIET
-        self._driver = [
-            self._connect(feed, settings.driver_namespace)
-            for feed in driver_feeds(self._preset, settings.tracker)
-        ]
+        self._driver = [self._connect(feed, settings.driver_namespace) for feed in driver_feeds(self._preset)]
         self._outside_tracker = self._connect(skeletons_feed())
         robot = [self._connect(feed) for feed in self._mount.feeds] if self._mount else []
         self._connections = [*self._driver, self._outside_tracker, *robot]
@@ -66,5 +65,7 @@ class LiveInput:
         if frame := feed.receive(message, arrival):
             if self._mount:
                 frame = self._mount.place(frame)
-            self._publish(replace(frame, block=self._floor.process(frame.block)))
-            self._last_frame_at = time.monotonic()
+            now = time.monotonic()
+            waited, self._last_frame_at = now - self._last_frame_at, now
+            block = self.perception.process(frame.block, untracked=frame.untracked, waited=waited)
+            self._publish(replace(frame, block=block))

@@ -8,6 +8,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from kinect_bridge.perception import Perception
 from kinect_bridge.recording import read_frames
 from kinect_bridge.settings import BridgeSettings
 from skeleton_core.errors import InputError
@@ -39,6 +42,7 @@ class Replay:
         self._stopped, self._done = threading.Event(), threading.Event()
         self._awaited: set[str] = set()
         self._sent_time, self._sent_at = 0.0, time.monotonic()
+        self.perception = Perception(settings)
         self._frames = self._read()
         self._first = next(self._frames)  # a bad file fails here, at start-up
         for topic in ANSWERS if node.streams.lossless else ():
@@ -57,17 +61,19 @@ class Replay:
         return []
 
     def _read(self) -> Iterator[Frame]:
-        """Every frame, with the very last one marked."""
-        previous = None
-        for _ in itertools.count() if self._settings.loop else range(1):
-            for frame in read_frames(self._path, self._settings):
+        """Every frame, with the last of each pass marked."""
+        while True:
+            previous = None
+            for frame in read_frames(self._path, self.perception):
                 if previous:
                     yield previous
                 previous = frame
             if previous is None:
                 raise InputError(f"{self._path} holds no frames; check that it is the right file.")
-        assert previous
-        yield replace(previous, ends_recording=True)
+            yield replace(previous, ends_recording=True)
+            if not self._settings.loop:
+                return
+            self.perception = Perception(self.perception.settings)
 
     def _run(self) -> None:
         deadline = time.monotonic() + MAX_WAIT
@@ -84,11 +90,12 @@ class Replay:
         return self._skeletons.subscriber_count >= max(expected, self._settings.await_subscribers)
 
     def _play(self) -> None:
-        due, previous = time.monotonic() + self._settings.start_delay, self._first.time
+        due, previous = time.monotonic() + self._settings.start_delay, self._first.block.times[0]
         for frame in itertools.chain([self._first], self._frames):
+            step = 0 if np.any(frame.block.restarts) else max(frame.block.times[0] - previous, 0)
+            previous = frame.block.times[0]
             # Time lost to a slow frame is not made up in a burst, which would overflow the queues.
-            due = max(due + max(frame.time - previous, 0) / self._settings.rate, time.monotonic() - 0.05)
-            previous = frame.time
+            due = max(due + step / self._settings.rate, time.monotonic() - 0.05)
             self._done.clear()
             if self._stopped.wait(due - time.monotonic()):
                 return
@@ -99,7 +106,7 @@ class Replay:
             self.finished = True
 
     def _send(self, frame: Frame) -> None:
-        self._sent_time, self._sent_at = frame.time, time.monotonic()
+        self._sent_time, self._sent_at = frame.stamp, time.monotonic()
         self._publish(frame)
         if self._node.streams.lossless:
             self._awaited = set(ANSWERS)

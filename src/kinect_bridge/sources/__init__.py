@@ -3,12 +3,11 @@
 from kinect_bridge.presets import Preset
 from kinect_bridge.sources.feed import Feed
 from kinect_bridge.sources.trackers import azure_kinect_feed
-from kinect_bridge.tracker.settings import TrackerSettings
 
 
-def driver_feeds(preset: Preset, tracker: TrackerSettings) -> list[Feed]:
+def driver_feeds(preset: Preset) -> list[Feed]:
     if preset.markers:
         return [azure_kinect_feed(preset.markers)]
     from kinect_bridge.sources.rgbd import RgbdSource  # OpenCV is slow to import
 
-    return RgbdSource(preset, tracker).feeds
+    return RgbdSource(preset).feeds

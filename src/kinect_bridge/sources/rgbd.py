@@ -1,7 +1,6 @@
-"""Skeletons from a driver's colour and depth images."""
+"""Frames from a driver's colour and depth images."""
 
 import logging
-import time
 from dataclasses import replace
 from functools import partial
 
@@ -11,9 +10,8 @@ from kinect_bridge.presets import Preset
 from kinect_bridge.sources.feed import Feed
 from kinect_bridge.sources.pairing import ImagePairer, Shot
 from kinect_bridge.sources.stamps import Stamper
-from kinect_bridge.tracker.body_tracker import BodyTracker
-from kinect_bridge.tracker.settings import TrackerSettings
 from skeleton_core.arrays import Array
+from skeleton_core.block import Block
 from skeleton_core.camera import Images, Intrinsics, Rig
 from skeleton_core.errors import InputError
 from skeleton_core.wire.images import decode_color, decode_depth, decode_intrinsics
@@ -21,19 +19,18 @@ from skeleton_core.wire.messages import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, Me
 from skeleton_core.wire.skeletons import Frame
 
 FRAMES_BEFORE_INFO = 5  # live, camera info can trail the first images
-RETRY_SECONDS = 300.0  # after the weights could not be fetched, since each attempt blocks the node
 
 _log = logging.getLogger(__name__)
 
 
 class RgbdSource:
-    def __init__(self, preset: Preset, tracker: TrackerSettings) -> None:
-        self._preset, self._tracker_settings = preset, tracker
+    """Pairs a driver's images, and gives each pair its lenses and its stamp."""
+
+    def __init__(self, preset: Preset) -> None:
+        self._preset = preset
         self._pairer, self._stamper = ImagePairer(), Stamper()
         self._lenses: dict[str, Intrinsics | None] = {}
         self._pairs_seen = 0
-        self._tracker: BodyTracker | str = ""  # or why there is none
-        self._next_attempt = 0.0
         color, depth = preset.color, preset.depth
         self.feeds = [
             Feed({color: IMAGE, f"{color}/compressed": COMPRESSED_IMAGE}, partial(self._on_image, True)),
@@ -50,36 +47,25 @@ class RgbdSource:
             if topic:
                 self.feeds.append(Feed({topic: CAMERA_INFO}, partial(self._on_info, topic), not known_lens))
 
-    def _ready_tracker(self) -> BodyTracker:
-        """Made at the first image, so that users of other trackers never fetch the weights."""
-        if not isinstance(self._tracker, BodyTracker) and time.monotonic() > self._next_attempt:
-            try:
-                self._tracker = BodyTracker(self._tracker_settings)
-            except InputError as error:
-                self._tracker, self._next_attempt = str(error), time.monotonic() + RETRY_SECONDS
-        if isinstance(self._tracker, str):
-            raise InputError(self._tracker)
-        return self._tracker
-
     def _on_info(self, topic: str, message: Message, _arrival: float) -> None:
         self._lenses[topic] = decode_intrinsics(message)
 
     def _on_image(self, is_color: bool, message: Message, arrival: float) -> Frame | None:
         pair = self._pairer.add(message, arrival, is_color=is_color)
-        return self._track(*pair) if pair else None
+        return self._frame(*pair) if pair else None
 
-    def _track(self, color_shot: Shot, depth_shot: Shot) -> Frame | None:
+    def _frame(self, color_shot: Shot, depth_shot: Shot) -> Frame | None:
         self._pairs_seen += 1
         color, depth = decode_color(color_shot.message), decode_depth(depth_shot.message)
         rig = self._rig(color, depth)
         if rig is None:
             return None
-        images = Images(color, depth, rig)
-        block = self._ready_tracker().track(
-            self._stamper.time(depth_shot.message, depth_shot.arrival), images
+        nobody = Block.create([self._stamper.time(depth_shot.message, depth_shot.arrival)], [])
+        block, frame_id = (
+            replace(nobody, images=[Images(color, depth, rig)]),
+            depth_shot.message.header.frame_id,
         )
-        frame_id = depth_shot.message.header.frame_id
-        return Frame(block, frame_id, has_color=True, has_depth=True)
+        return Frame(block, frame_id, has_color=True, has_depth=True, untracked=True)
 
     def _rig(self, color: Array, depth: Array) -> Rig | None:
         preset = self._preset

@@ -25,9 +25,11 @@ class RobotMount:
 
     def place(self, frame: Frame) -> Frame:
         """Refuses a frame that TF cannot place: a guess would pass the robot's motion off as a person's."""
-        if not (frame.frame_id or frame.block.row_count):  # an Azure Kinect that has seen nobody yet
+        if not (
+            frame.frame_id or frame.block.row_count or frame.untracked
+        ):  # an Azure Kinect that has seen nobody yet
             return frame
-        pose = self._buffer.lookup(self._fixed_frame, frame.frame_id, frame.time)
+        pose = self._buffer.lookup(self._fixed_frame, frame.frame_id, frame.stamp)
         if pose is None:
             raise InputError(
                 f"TF has no current path from the camera's '{frame.frame_id}' to '{self._fixed_frame}'; "

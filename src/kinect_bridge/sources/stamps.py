@@ -1,10 +1,7 @@
 """Times for drivers that stamp only some of their messages."""
 
-import math
-
 from skeleton_core.wire.messages import Message, time_of
 
-MAX_JITTER = 0.5  # seconds; a smaller step back is the error of an estimate, not a restart
 MAX_REPEAT = 1.0  # seconds; a stamp that stays the same for longer has frozen
 
 
@@ -13,7 +10,6 @@ class Stamper:
 
     def __init__(self, *, start_at_zero: bool = False) -> None:
         self._good: tuple[float, float] | None = None if start_at_zero else (0.0, 0.0)  # stamp and arrival
-        self._latest = -math.inf
 
     def time(self, message: Message | None, arrival: float) -> float:
         time = 0.0 if message is None else time_of(message)
@@ -21,6 +17,4 @@ class Stamper:
             self._good = time, arrival
         elif not time or arrival - self._good[1] > MAX_REPEAT:
             time = self._good[0] + arrival - self._good[1]
-        if not 0 < self._latest - time < MAX_JITTER:
-            self._latest = time
-        return self._latest
+        return time

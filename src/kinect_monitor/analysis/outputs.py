@@ -16,11 +16,11 @@ from kinect_monitor.report.findings import Finding
 from kinect_monitor.report.summary import Exposure, Summary
 from skeleton_core.arrays import Floats
 from skeleton_core.joints import JOINT_NAMES
-from skeleton_core.results import Action, Alert, Angle
+from skeleton_core.results import Alert, Angle
 from skeleton_core.tables.text import as_text_cell
 
 SUMMARY_VERSION = 1
-ALERT_COLUMNS = ("start", "raised", "end", "body_id", "kind", "severity", "message")
+ALERT_COLUMNS = ("start", "raised", "end", "body_id", "kind", "severity", "message", "reason", "x", "y")
 ACTION_COLUMNS = ("start", "end", "body_id", "label", "score")
 _ANGLE_COLUMNS = (Angle.TRUNK_FLEXION, Angle.NECK_FLEXION, Angle.TRUNK_TWIST)
 
@@ -29,7 +29,7 @@ def append_frames(file: BinaryIO, results: Results) -> None:
     block, joints = results.block, results.reliability.combined
     tracked = np.maximum(np.count_nonzero(block.confidence, axis=1), 1)
     columns = {
-        "time": block.row_times,
+        "time": block.stamps[block.frame],
         "body_id": block.body_ids,
         "label": _text_column(results.postures.labels),
         "score": _rounded(results.postures.scores, 4),
@@ -53,8 +53,13 @@ def _text_column(texts: Sequence[str | None]) -> pl.Series:
     return pl.Series([cells[text] for text in texts], dtype=pl.String)
 
 
+def alert_fields(alert: Alert) -> dict[str, object]:
+    x, y = (round(metres, 3) for metres in alert.position) if alert.position else (None, None)
+    return asdict(alert) | {"x": x, "y": y}
+
+
 def write_events(
-    path: Path, columns: Sequence[str], events: Iterable[Alert | Action], decimals: int = 9
+    path: Path, columns: Sequence[str], events: Iterable[dict[str, object]], decimals: int = 9
 ) -> None:
     def cell(value: object) -> object:
         if isinstance(value, float):
@@ -64,7 +69,7 @@ def write_events(
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows([cell(getattr(event, column)) for column in columns] for event in events)
+        writer.writerows([cell(event[column]) for column in columns] for event in events)
 
 
 def summary_json(summary: Summary, findings: list[Finding]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from kinect_monitor.analysis.outputs import (
     ACTION_COLUMNS,
     ALERT_COLUMNS,
+    alert_fields,
     append_frames,
     summary_json,
     write_events,
@@ -61,9 +63,11 @@ def analyze_recording(
         summary = tally.summary(path.absolute().name, synthetic, with_actions)
         findings = findings_of(summary)
         contents = summary_json(summary, findings)
-        write_events(draft("alerts.csv"), ALERT_COLUMNS, (timed.alert for timed in summary.alerts))
+        write_events(
+            draft("alerts.csv"), ALERT_COLUMNS, (alert_fields(timed.alert) for timed in summary.alerts)
+        )
         if with_actions:
-            write_events(draft("actions.csv"), ACTION_COLUMNS, tally.actions, decimals=3)
+            write_events(draft("actions.csv"), ACTION_COLUMNS, map(asdict, tally.actions), decimals=3)
         draft("summary.json").write_text(json.dumps(contents, indent=2) + "\n")
         write_report(draft("report.html"), summary, findings, inputs.config)
     if not with_actions:

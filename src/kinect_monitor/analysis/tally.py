@@ -17,14 +17,15 @@ from skeleton_core.tracks import Tracks
 
 _MAX_GAP = 2.0  # seconds; a body unseen for longer was away, and its id may now be someone else's
 _HELD = 0.45  # seconds for which a posture must last to be a worst moment
-_CLOCK_WAS_SET = 3e7  # seconds; a step of a year is a computer learning the date
 _TRUSTED = 0.5
 _REBA_SCORES = np.arange(1, 16)
 
 
 class Tally:
+    """Takes the results of consecutive blocks."""
+
     def __init__(self) -> None:
-        self.duration = 0.0  # a jump back in the input's time adds nothing, so this clock only runs forward
+        self.duration = 0.0
         self.actions: list[Action] = []
         self._start = self._last = np.nan
         self._frame_count = 0
@@ -39,25 +40,31 @@ class Tally:
         if not block.frame_count:
             return
         if not self._frame_count:
-            self._start = self._last = block.times[0]
+            self._start, self._last = block.stamps[0], block.times[0]
         steps = np.diff(block.times, prepend=self._last)
-        clock = self.duration + np.cumsum(np.where((steps > 0) & (steps < _CLOCK_WAS_SET), steps, 0))
+        clock = self.duration + np.cumsum(steps if block.restarts is None else steps * ~block.restarts)
         self._last, self.duration = block.times[-1], float(clock[-1])
         self._frame_count += block.frame_count
         self._tracks.advance(block)
         self._tracking.add(results)
         self.actions += results.actions
         for alert in results.alerts:
-            self._add_alert(alert, block.times, clock)
+            self._add_alert(alert, block.stamps, clock)
         self._add_rows(results, clock[block.frame])
 
-    def _add_alert(self, alert: Alert, times: Floats, clock: Floats) -> None:
+    def _add_alert(self, alert: Alert, stamps: Floats, clock: Floats) -> None:
+        def on_the_clock(stamp: float, not_before: float) -> float:
+            """A lost sensor's alert falls between frames, and stamps repeat after a clock was set back."""
+            nearest = np.where(clock < not_before, np.inf, np.abs(stamps - stamp)).argmin()
+            return max(float(clock[nearest] + (stamp - stamps[nearest])), not_before)
+
         if (known := self._alerts.get(alert.id)) is None:
-            nearest = np.abs(times - alert.raised).argmin()  # a lost sensor's alert falls between frames
-            raised = float(clock[nearest]) + (alert.raised - float(times[nearest]))
-            known = TimedAlert(alert, max(raised - (alert.raised - alert.start), 0), raised, None)
-        end = None if alert.end is None else known.raised + max(alert.end - alert.raised, 0)
-        self._alerts[alert.id] = replace(known, alert=alert, end=end)
+            raised = on_the_clock(alert.raised, 0.0)
+            self._alerts[alert.id] = TimedAlert(
+                alert, max(raised - (alert.raised - alert.start), 0), raised, None
+            )
+        if known and alert.end is not None:
+            self._alerts[alert.id] = replace(known, alert=alert, end=on_the_clock(alert.end, known.raised))
 
     def _add_rows(self, results: Results, times: Floats) -> None:
         labels = np.array(results.postures.labels, object)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from kinect_monitor.cli.alerts import alerts
 from kinect_monitor.cli.analyze import analyze
 from kinect_monitor.cli.convert import convert
 from kinect_monitor.cli.demo import demo
@@ -36,7 +37,20 @@ evaluate.add_command(evaluate_gait)
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, convert, demo, doctor, evaluate, identify, people, record, run, train, upgrade],
+    commands=[
+        alerts,
+        analyze,
+        convert,
+        demo,
+        doctor,
+        evaluate,
+        identify,
+        people,
+        record,
+        run,
+        train,
+        upgrade,
+    ],
 )
 @click.version_option(package_name="kinect-monitor")
 def main() -> None:

@@ -37,6 +37,8 @@ def _entries(source: Path, inputs: "Inputs", keep_images: bool) -> Iterator["Ent
     from dataclasses import replace
 
     from skeleton_core.wire.images import encode_images
+    from skeleton_core.wire.messages import header
+    from skeleton_core.wire.silhouettes import encode_silhouettes
     from skeleton_core.wire.skeletons import encode_reliability, encode_skeletons
 
     for frame, reliability in inputs.frames(source):
@@ -46,6 +48,9 @@ def _entries(source: Path, inputs: "Inputs", keep_images: bool) -> Iterator["Ent
             messages = encode_images(frame.header, frame.block.images[0])
         else:
             frame = replace(frame, has_color=False, has_depth=False)
+        if frame.block.silhouettes:
+            on_the_floor = header(frame.stamp, "floor")
+            messages["silhouettes"] = encode_silhouettes(on_the_floor, frame.block.silhouettes[0])
         messages["skeletons"] = encode_skeletons(frame)
         messages["reliability"] = encode_reliability(frame, reliability)
-        yield from ((f"/{topic}", frame.time, message) for topic, message in messages.items())
+        yield from ((f"/{topic}", frame.stamp, message) for topic, message in messages.items())

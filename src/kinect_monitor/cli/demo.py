@@ -1,5 +1,6 @@
 """`demo`: the whole suite on a synthetic scene."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,6 +55,7 @@ def _play_live(scene: Path, inputs: "Inputs", commentary: "Commentary") -> None:
     from kinect_monitor.live.suite import start_nodes
     from skeleton_core.ros.process import ros_process
 
+    os.environ["XDG_STATE_HOME"] = str(scene.parent)  # simulated alerts stay out of the user's journal
     replay = {
         "kinect_bridge.replay": scene,
         "kinect_bridge.rate": SPEED,
@@ -70,12 +72,13 @@ def _play_live(scene: Path, inputs: "Inputs", commentary: "Commentary") -> None:
 
 def _play_offline(scene: Path, inputs: "Inputs", commentary: "Commentary") -> None:
     from kinect_monitor.pipeline import Pipeline
-    from skeleton_core.wire.results import encode_alert, encode_identities, encode_postures
+    from skeleton_core.wire.alerts import encode_alert
+    from skeleton_core.wire.results import encode_identities, encode_postures
 
     pipeline = Pipeline(inputs.config)
     for frame, reliability in inputs.frames(scene):
         results = pipeline.process(frame.block, reliability)
-        commentary.on_postures(encode_postures(frame, results.postures, results.angles, results.risk))
+        commentary.on_postures(encode_postures(frame, results))
         commentary.on_identities(encode_identities(frame, results.identities))
         for alert in results.alerts:
             commentary.on_alert(encode_alert(frame.header, alert))

@@ -88,8 +88,15 @@ def list_people(gallery: Path | None, config: Path | None, as_json: bool) -> Non
 @_gallery_option
 @_config_option
 def forget(name: str, gallery: Path | None, config: Path | None) -> None:
-    """Remove NAME's walks, and all that was learned from them."""
-    click.echo(f"Forgot {_describe(_chosen_gallery(gallery, config).forget(name))}")
+    """Remove NAME's walks and all that was learned from them, and take the name off past and open alerts."""
+    from gait_recognition.enrolment.gallery import checked_name
+    from posture_reliability.alerts.journal import Journal
+
+    try:
+        click.echo(f"Forgot {_describe(_chosen_gallery(gallery, config).forget(name))}")
+    finally:  # the journal may name somebody whom no gallery holds any more
+        if Journal().forget(checked_name(name)):
+            click.echo("Took the name off the journal of alerts.")
 
 
 @click.command()

@@ -5,11 +5,14 @@ from rich.table import Table
 from rich.text import Text
 
 from skeleton_core.results import Angle
+from skeleton_core.wire.alerts import NO_BODY
 from skeleton_core.wire.messages import Message, time_of
-from skeleton_core.wire.results import NO_BODY, decode_names
+from skeleton_core.wire.results import decode_names
 
 
 class Commentary:
+    """Takes the nodes' messages, and tells what has changed."""
+
     def __init__(self, console: Console, *, tell_labels: bool = True) -> None:
         self._console, self._tell_labels = console, tell_labels
         self._start: float | None = None
@@ -38,7 +41,7 @@ class Commentary:
         if message.state == "raised":
             self._tell(message, f"ALERT {message.kind}: {message.message}", "bold red")
         else:
-            self._tell(message, f"cleared {message.kind}", "green")
+            self._tell(message, f"cleared {message.kind}: {message.reason}", "green")
 
     def on_active_alerts(self, message: Message) -> None:
         self._alerts = message.alerts

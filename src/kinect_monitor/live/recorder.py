@@ -1,5 +1,7 @@
 """A node that collects one labelled example from the live topics."""
 
+import numpy as np
+
 from skeleton_core.ros.bus import Bus
 from skeleton_core.ros.nodes import SkeletonNode
 from skeleton_core.stream_settings import StreamSettings
@@ -32,11 +34,12 @@ class RecorderNode(SkeletonNode):
         return f"Recording: {self.clock:.0f} of {self._seconds:g} s"
 
     def on_frame(self, frame: Frame, companions: dict[str, Message]) -> None:
-        self.clock += 0 if self._time is None else max(frame.time - self._time, 0)
-        self._time = frame.time
+        if self._time is not None and not np.any(frame.block.restarts):
+            self.clock += float(frame.block.times[0]) - self._time
+        self._time = float(frame.block.times[0])
         if 0 <= self.clock <= self._seconds:
             self.frames_with_body += bool(frame.block.row_count)
             self.entries.append(
-                ("/skeletons", frame.time, encode_skeletons(Frame(frame.block, frame.frame_id)))
+                ("/skeletons", frame.stamp, encode_skeletons(Frame(frame.block, frame.frame_id)))
             )
-            self.entries += [(f"/{topic}", frame.time, message) for topic, message in companions.items()]
+            self.entries += [(f"/{topic}", frame.stamp, message) for topic, message in companions.items()]

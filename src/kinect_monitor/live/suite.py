@@ -23,8 +23,9 @@ def start_nodes(process: RosProcess, config: Config, names: Collection[str]) -> 
         process.add(ReliabilityNode(*shared, config.joint_reliability))
     if "gait_identifier" in names:
         from gait_recognition.node import GaitNode
+        from posture_reliability.alerts.journal import Journal
 
-        process.add(GaitNode(*shared, config.gait_identifier))
+        process.add(GaitNode(*shared, config.gait_identifier, on_forget=Journal().forget))
     if "posture_classifier" in names:
         from posture_reliability.nodes.posture_classifier import PostureNode
 

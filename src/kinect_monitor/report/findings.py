@@ -14,7 +14,8 @@ from kinect_monitor.report.summary import (
     level_of,
 )
 from kinect_monitor.report.wording import clock, counted, duration, listed, percent, posture_name
-from skeleton_core.results import AlertKind, Posture
+from skeleton_core.alert_kinds import AlertKind
+from skeleton_core.results import Posture
 
 _TONES = ("critical", "warning", "info", "good")
 _WORTH_ACTING_ON = 0.1  # share of the scored time at a level that calls for change
@@ -27,18 +28,12 @@ _ADVICE = {
     Posture.SIT_BEND_BACK: "Check the heights of chair and desk, and that the backrest is used.",
     Posture.CROUCH: "Lifting the work off the floor would spare the knees.",
 }
-_ALERT_HEADLINES = {  # the tone, then the words for one alert and for several
-    AlertKind.FALL: ("critical", "A fall was detected.", "{} falls were detected."),
-    AlertKind.LYING: ("critical", "Someone stayed on the floor.", "Someone stayed on the floor {} times."),
-    AlertKind.BAD_POSTURE: ("warning", "A bad posture was held.", "A bad posture was held {} times."),
-    AlertKind.STATIC_HOLD: ("warning", "A static hold passed its limit.", "{} static holds passed a limit."),
-    AlertKind.LONG_SITTING: ("warning", "Someone sat for too long.", "Someone sat for too long {} times."),
-    AlertKind.SENSOR_LOST: ("warning", "The camera fell silent.", "The camera fell silent {} times."),
-}
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One statement at the top of a report."""
+
     tone: str  # one of _TONES
     headline: str
     detail: str
@@ -62,7 +57,7 @@ def _alerts(summary: Summary) -> Iterator[Finding]:
         name = summary.alert_subjects.get(timed.alert.id)
         return clock(timed.start, summary.duration) + (f" ({name})" if name else "")
 
-    for kind, (tone, one, many) in _ALERT_HEADLINES.items():
+    for kind in AlertKind:
         if alerts := [timed for timed in summary.alerts if timed.alert.kind == kind]:
             detail = f"At {listed([when(timed) for timed in alerts], 4)}."
             if kind != AlertKind.FALL:
@@ -70,7 +65,8 @@ def _alerts(summary: Summary) -> Iterator[Finding]:
                 detail += f" {'The longest' if len(alerts) > 1 else 'It'} lasted {longest}."
             if still_open := sum(timed.end is None for timed in alerts):
                 detail += f" {counted(still_open, 'alert was', 'alerts were')} still open at the end."
-            yield Finding(tone, many.format(len(alerts)) if len(alerts) > 1 else one, detail)
+            times = f" {len(alerts)} times" if len(alerts) > 1 else ""
+            yield Finding(kind.severity, f"{kind.headline}{times}.", detail)
 
 
 def _risk(summary: Summary) -> Iterator[Finding]:

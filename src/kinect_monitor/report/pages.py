@@ -24,8 +24,8 @@ from kinect_monitor.report.summary import (
     TimedAlert,
     level_of,
 )
+from skeleton_core.alert_kinds import Severity
 from skeleton_core.joints import JOINT_NAMES
-from skeleton_core.results import Severity
 
 MAX_LANES = 12
 MAX_CLOSE_UPS = 6  # people with angle plots

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from skeleton_core.results import AlertKind, Posture
+from skeleton_core.alert_kinds import kind_named
+from skeleton_core.results import Posture
 
 _POSTURES: dict[str, str] = {
     Posture.STAND_STRAIGHT: "standing upright",
@@ -17,14 +18,6 @@ _POSTURES: dict[str, str] = {
     Posture.CROUCH: "crouching",
     Posture.LIE: "lying",
     Posture.UNKNOWN: "not recognised",
-}
-_ALERTS: dict[str, str] = {
-    AlertKind.FALL: "Fall",
-    AlertKind.LYING: "On the floor",
-    AlertKind.BAD_POSTURE: "Bad posture",
-    AlertKind.STATIC_HOLD: "Static hold",
-    AlertKind.LONG_SITTING: "Long sitting",
-    AlertKind.SENSOR_LOST: "Sensor lost",
 }
 
 
@@ -44,7 +37,7 @@ def unbroken(text: str) -> str:
 
 
 def alert_name(kind: str) -> str:
-    return _ALERTS[kind]
+    return kind_named(kind).label
 
 
 def joint_name(joint: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,15 +72,16 @@ class ActionSpotter:
         self._lengths = [WINDOW_SLACK * model.shortest * WINDOW_GROWTH**step for step in range(steps + 1)]
         self._bodies: dict[int, _Body] = {}
         self._time = -math.inf
-        self._budget = 0.0
+        self._to_stamp = self._budget = 0.0
 
     def process(self, block: Block, reliability: Reliability) -> list[Action]:
         """The actions that became certain during this block; they ended a little earlier."""
         actions = []
         seen = np.flatnonzero(block.confidence.any(axis=1))
         ends = block.frame[seen].searchsorted(np.arange(block.frame_count + 1)).tolist()
-        for frame, time in enumerate(block.times.tolist()):
-            actions += self._advance(time)
+        for frame, (time, stamp) in enumerate(zip(block.times.tolist(), block.stamps.tolist(), strict=True)):
+            actions += self._stamped(self._advance(time))
+            self._to_stamp = stamp - time
             present = []
             for row in seen[ends[frame] : ends[frame + 1]]:
                 body_id = int(block.body_ids[row])
@@ -92,14 +94,21 @@ class ActionSpotter:
     def finish(self) -> list[Action]:
         """At the end of a recording: the actions that were still waiting for a better match."""
         bodies, self._bodies, self._time = self._bodies.values(), {}, -math.inf
-        return [action for body in bodies for action in body.settled(math.inf)]
+        return self._stamped([action for body in bodies for action in body.settled(math.inf)])
+
+    def _stamped(self, actions: list[Action]) -> list[Action]:
+        return [
+            replace(one, start=one.start + self._to_stamp, end=one.end + self._to_stamp) for one in actions
+        ]
 
     def _advance(self, time: float) -> list[Action]:
-        actions = self.finish() if time < self._time else []
-        self._budget = min(self._budget % 1 + (time - self._time) * WINDOWS_PER_SECOND, MAX_WINDOWS_PER_FRAME)
+        actions = []
+        self._budget = min(
+            self._budget % 1 + abs(time - self._time) * WINDOWS_PER_SECOND, MAX_WINDOWS_PER_FRAME
+        )
         self._time = time
         for body_id, body in list(self._bodies.items()):
-            gone = time - body.frames[-1].time > TIMEOUT
+            gone = not 0 <= time - body.frames[-1].time <= TIMEOUT
             actions += body.settled(math.inf if gone else time)
             if gone:
                 del self._bodies[body_id]

@@ -1,1 +1,1 @@
-"""Alerts, each raised once and cleared: falls, lying, held postures and a silent sensor."""
+"""Alerts: falls, lying, held postures, and a sensor that is silent or blind."""

@@ -1,63 +1,107 @@
 """The open alerts, and the changes to them that have yet to be handed out."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from skeleton_core.results import Alert, AlertKind, Severity
+from posture_reliability.alerts.observations import Place
+from skeleton_core.alert_kinds import AlertKind, Reason
+from skeleton_core.results import Alert
 
-SEVERITIES = {
-    AlertKind.FALL: Severity.CRITICAL,
-    AlertKind.LYING: Severity.CRITICAL,
-    AlertKind.BAD_POSTURE: Severity.WARNING,
-    AlertKind.STATIC_HOLD: Severity.WARNING,
-    AlertKind.LONG_SITTING: Severity.INFO,
-    AlertKind.SENSOR_LOST: Severity.WARNING,
-}
+NAMELESS = "Someone"
 
 
 class Ledger:
+    """Watches count seconds from the monitor's start; the ledger dates alerts with the input's own stamps."""
+
     def __init__(self) -> None:
         self.open: dict[str, Alert] = {}
-        self.lap = 0  # how often time has jumped back, which keeps the ids of a looping bag apart
+        self.withheld: dict[str, Alert] = {}  # of a kind that is snoozed or off, and so not yet raised
+        self.stamp = 0.0  # of the present
+        self.replays = 0  # how often the recording has looped, which keeps the ids of its passes apart
+        self._muted: Collection[AlertKind] = ()
         self._changes: list[Alert] = []
 
     def raise_alert(
         self,
         kind: AlertKind,
-        start: float,
-        time: float,
+        lasted: float,
         text: str,
         body_id: int | None = None,
         person: str | None = None,
+        place: Place | None = None,
     ) -> str:
         """Returns the new id. With a body, `text` is the rest of a sentence about them."""
-        parts = kind, body_id, f"{time:.3f}", self.lap or None
+        parts = kind, body_id, f"{self.stamp:.3f}", self.replays or None
         alert_id = "-".join(str(part) for part in parts if part is not None)
-        message = text if body_id is None else f"{person or 'Someone'} {text}"
-        alert = Alert(alert_id, kind, SEVERITIES[kind], body_id, person, start, time, message)
-        self.open[alert_id] = alert
-        self._changes.append(alert)
+        while self.holds(alert_id):  # stamps can repeat
+            alert_id += "b"
+        message = text if body_id is None else f"{person or NAMELESS} {text}"
+        start = round(self.stamp - lasted, 9)
+        alert = Alert(
+            alert_id, kind, kind.severity, body_id, person, start, self.stamp, message, position=place
+        )
+        self._announce(alert)
         return alert_id
 
-    def clear(self, alert_id: str | None, time: float, remark: str = "") -> None:
-        """Does nothing unless the alert is open. A remark explains an end that the camera did not see."""
+    def mute(self, kinds: Collection[AlertKind]) -> None:
+        """Withhold new alerts of just these kinds. What was withheld of any other is raised now."""
+        self._muted = kinds
+        for alert in [alert for alert in self.withheld.values() if alert.kind not in kinds]:
+            self._announce(replace(self.withheld.pop(alert.id), raised=self.stamp))
+
+    def _announce(self, alert: Alert) -> None:
+        if alert.kind in self._muted:
+            self.withheld[alert.id] = alert
+        else:
+            self.open[alert.id] = alert
+            self._changes.append(alert)
+
+    def repeat(self, alert_id: str, remark: str = "") -> None:
+        if (alert := self.open.get(alert_id)) and alert.kind not in self._muted:
+            self._changes.append(replace(alert, message=f"{alert.message} {remark}".rstrip()))
+
+    def clear(self, alert_id: str | None, reason: Reason) -> None:
+        """Does nothing if the alert has been cleared already."""
         if alert_id in self.open:
-            alert = self.open.pop(alert_id)
-            message = f"{alert.message} {remark}".rstrip()
-            self._changes.append(replace(alert, end=max(time, alert.raised), message=message))
+            self._changes.append(replace(self.open.pop(alert_id), end=self.stamp, reason=reason))
+        elif alert_id in self.withheld:
+            del self.withheld[alert_id]
 
-    def start_over(self, time: float) -> None:
-        for alert_id in list(self.open):
-            self.clear(alert_id, time, "Ended because time jumped back.")
-        self.lap += 1
+    def holds(self, alert_id: str) -> bool:
+        return alert_id in self.open or alert_id in self.withheld
 
-    def name(self, alert_id: str | None, person: str | None) -> None:
-        """Gait may learn who someone is only after their alert was raised."""
-        if person and alert_id in self.open and self.open[alert_id].person is None:
-            self.open[alert_id] = replace(self.open[alert_id], person=person)
+    def of_kind(self, kind: AlertKind) -> str | None:
+        """The id of an open or withheld alert of this kind."""
+        return next(
+            (alert.id for alerts in self._both for alert in alerts.values() if alert.kind == kind), None
+        )
+
+    def follow(self, alert_id: str | None, person: str | None, place: Place) -> None:
+        """The person may have moved, and gait may learn who they are only after their alert was raised."""
+        for alerts in self._both:
+            if alert_id in alerts:
+                alert = alerts[alert_id]
+                alerts[alert_id] = replace(alert, person=alert.person or person, position=place)
+
+    def forget(self, person: str) -> None:
+        for alerts in self._both:
+            alerts.update(
+                {alert.id: without_name(alert) for alert in alerts.values() if alert.person == person}
+            )
 
     def take_changes(self) -> list[Alert]:
         changes, self._changes = self._changes, []
         return changes
+
+    @property
+    def _both(self) -> tuple[dict[str, Alert], ...]:
+        return self.open, self.withheld
+
+
+def without_name(alert: Alert) -> Alert:
+    named = alert.person and alert.message.startswith(f"{alert.person} ")
+    message = NAMELESS + alert.message.removeprefix(alert.person or "") if named else alert.message
+    return replace(alert, person=None, message=message)
 
 
 def spoken(seconds: float) -> str:

@@ -1,7 +1,9 @@
 """The thresholds of the alerts. A running node accepts changes to all of them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from skeleton_core.alert_kinds import AlertKind, kind_named
 from skeleton_core.settings import setting
 
 DAY = 86400
@@ -19,7 +21,12 @@ class HoldCurve:
 
 @dataclass(frozen=True)
 class AlertSettings:
-    min_reliability: float = setting(0.4, "Joints less reliable than this raise nothing.", (0, 1), live=True)
+    """When each kind of alert is raised."""
+
+    disabled: str = setting("", "Kinds of alert that are never raised, separated by commas.", live=True)
+    min_reliability: float = setting(
+        0.4, "Bodies less reliable than this raise and clear nothing.", (0, 1), live=True
+    )
     floor_height: float = setting(
         0.35, "Metres under which a lying body is on the floor, not on a bed or sofa.", (0.1, 1), live=True
     )
@@ -27,8 +34,14 @@ class AlertSettings:
         0.8, "Metres a second at which the trunk drops in a fall, over half a second.", (0.2, 5), live=True
     )
     lying_seconds: float = setting(10.0, "Time on the floor that raises lying.", (1, DAY), live=True)
+    floor_sitting_seconds: float = setting(
+        60.0, "The same for someone who sits on the floor, if no fall was seen.", (1, DAY), live=True
+    )
     unseen_seconds: float = setting(
-        1800.0, "How long fall and lying stay open once the person is not tracked.", (10, DAY), live=True
+        1800.0,
+        "How often fall and lying are announced again while the person is unseen.",
+        (10, DAY),
+        live=True,
     )
     bad_postures: str = setting(
         "stand_bend_back, stand_bend_extend, stand_twist, sit_bend_neck, sit_bend_back",
@@ -43,8 +56,18 @@ class AlertSettings:
         1800.0, "Time in them that raises long_sitting.", (1, DAY), live=True
     )
     sensor_lost_seconds: float = setting(5.0, "Silence that raises sensor_lost.", (1, DAY), live=True)
+    sensor_blind_seconds: float = setting(
+        5.0, "Time without sight that raises sensor_blind.", (1, DAY), live=True
+    )
 
     # Based on ISO 11226.
     trunk_hold: HoldCurve = field(default_factory=HoldCurve)
     head_hold: HoldCurve = field(default_factory=lambda: HoldCurve(25.0, 480.0, 85.0, 60.0))
     arm_hold: HoldCurve = field(default_factory=lambda: HoldCurve(20.0, 180.0, 60.0, 60.0))
+
+    def __post_init__(self) -> None:
+        _ = self.kinds_off  # a misspelt kind is refused at once
+
+    @cached_property
+    def kinds_off(self) -> frozenset[AlertKind]:
+        return frozenset(map(kind_named, self.disabled.replace(",", " ").split()))

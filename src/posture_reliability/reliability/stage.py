@@ -24,7 +24,9 @@ class ReliabilitySettings:
 
     behavior_window: float = setting(0.1, "Seconds over which a joint's vibration is averaged.", (0.01, 5))
     bone_window: float = setting(10.0, "Seconds over which a body's bone lengths are learned.", (0.5, 600))
-    image_window: float = setting(2.0, "Seconds for which a joint's last trusted look is kept.", (0.01, 60))
+    image_window: float = setting(
+        2.0, "Seconds for which a joint's last trusted appearance is kept.", (0.01, 60)
+    )
 
 
 class ReliabilityEstimator:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -19,6 +20,9 @@ SENSOR_DATA = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 LOSSLESS = QoSProfile(depth=4, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 EVENTS = QoSProfile(depth=200)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+BRIEFLY_LATCHED = QoSProfile(
+    depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL, lifespan=Duration(seconds=2)
+)
 
 DROPPED_IMAGES_ADVICE = (
     "check the camera, and if large images are being dropped, start the driver with "
@@ -53,6 +57,8 @@ def subscribe(node: Node, topic: str, listener: Listener, qos: QoSProfile = SENS
 
 
 class Outlet:
+    """One topic's publisher, and those in this process who listen to it."""
+
     def __init__(self, publisher: Publisher, latched: bool) -> None:
         self._publisher, self._latched = publisher, latched
         self.listeners: list[Listener] = []

@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
+from skeleton_core.clock import StreamClock
 from skeleton_core.results import Reliability
 from skeleton_core.ros.bus import LOSSLESS, SENSOR_DATA, STREAM_OFFER, Bus, Outlet, ros_type
 from skeleton_core.ros.health import Health
@@ -22,6 +24,8 @@ QUIET = 2.0  # seconds without a frame that are worth a warning
 
 
 class SuiteNode(Node):  # type: ignore[misc]
+    """A node with the shared settings, a line on /diagnostics, and outlets on the process's bus."""
+
     def __init__(self, name: str, bus: Bus, streams: StreamSettings) -> None:
         super().__init__(name)
         self.bus, self.streams = bus, declare(self, streams)
@@ -52,6 +56,7 @@ class SkeletonNode(SuiteNode):
         super().__init__(name, bus, streams)
         self.latest: Frame | None = None
         self._heard = time.monotonic()
+        self._stream_clock = StreamClock()  # messages carry the camera's own stamps, so that TF matches them
         self.join = FrameJoin(math.inf if self.streams.lossless else self.streams.patience)
         for topic in companions:
             bus.listen(self, topic, partial(self._on_companion, topic), self.stream_qos)
@@ -89,8 +94,11 @@ class SkeletonNode(SuiteNode):
 
     def _on_skeletons(self, data: bytes) -> None:
         with self.health.surviving():
-            self.latest = frame = _decoded(data)
-            self._heard = time.monotonic()
+            frame, now = _decoded(data), time.monotonic()
+            waited = math.inf if self.streams.lossless else now - self._heard
+            block = self._stream_clock.process(frame.block, waited, frame.ends_recording)
+            self.latest = frame = replace(frame, block=block)
+            self._heard = now
             self.join.add_frame(frame, self.companions_of(frame), self._heard)
         self._release()
 

@@ -22,9 +22,9 @@ def cut_clips(scored: Iterable[tuple[Block, Reliability]], rows: Sequence[Manife
     cuts = [_Cut(row) for row in rows]
     frames_read, earliest, latest = 0, np.inf, -np.inf
     for block, reliability in scored:
-        first, last = block.times.min(), block.times.max()
+        first, last = block.stamps.min(), block.stamps.max()
         for index in np.flatnonzero((starts <= last) & (ends >= first)):
-            if len(inside := np.flatnonzero((block.times >= starts[index]) & (block.times <= ends[index]))):
+            if len(inside := np.flatnonzero((block.stamps >= starts[index]) & (block.stamps <= ends[index]))):
                 cuts[index].add(block, reliability, inside, frames_read)
         frames_read, earliest, latest = (
             frames_read + block.frame_count,

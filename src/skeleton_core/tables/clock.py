@@ -74,7 +74,7 @@ class Clock:
         )
 
     def _check_order(self, cells: Cells) -> None:
-        """A rare step back is a restarted recording. Any other order would break every time window."""
+        """A rare step back is a clock that was set. Any other order would break every time window."""
         steps = np.diff(cells.times, prepend=self._last)
         backward = np.flatnonzero(steps < 0).tolist()
         for row in backward:
@@ -82,6 +82,6 @@ class Clock:
             if len(backward) > max(2, np.count_nonzero(steps) / 10):
                 raise InputError(f"{where}, as it does on many rows; sort the rows by time, earliest first.")
             if not self._warned:
-                _log.warning("%s, so what follows is read as a new recording.", where)
+                _log.warning("%s, which is read as a fault of the clock.", where)
                 self._warned = True
         self._last = cells.times[-1]

@@ -135,5 +135,5 @@ def _table(block: Block) -> pl.DataFrame:
         {"frame": block.frame, "body_id": block.body_ids} | dict(zip(_JOINT_HEADER, values.T, strict=True)),
         nan_to_null=True,
     )
-    frames = pl.DataFrame({"time": block.times, "frame": np.arange(block.frame_count)})
+    frames = pl.DataFrame({"time": block.stamps, "frame": np.arange(block.frame_count)})
     return frames.join(bodies, on="frame", how="left", maintain_order="left_right").drop("frame")

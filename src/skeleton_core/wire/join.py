@@ -46,7 +46,7 @@ class FrameJoin:
                 return
             self.silent.update(awaited)
             self._waiting.popleft()
-            taken = {topic: self._take(topic, frame.time) for topic in topics}
+            taken = {topic: self._take(topic, frame.stamp) for topic in topics}
             yield frame, {topic: message for topic, message in taken.items() if message is not None}
 
     def newest(self, topic: str, near: float, within: float) -> Message | None:
@@ -57,7 +57,7 @@ class FrameJoin:
     def _has_come(self, topic: str) -> bool:
         """True also if a later frame's has come, for then this one's was dropped."""
         times = [time for time, _ in self._companions[topic]]
-        return any(waiting.frame.time in times for waiting in self._waiting)
+        return any(waiting.frame.stamp in times for waiting in self._waiting)
 
     def _take(self, topic: str, time: float) -> Message | None:
         queue = self._companions[topic]

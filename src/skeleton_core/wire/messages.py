@@ -14,11 +14,13 @@ Message = Any  # an instance of a class that rosbags generates
 
 SKELETONS = "kinect_monitor_msgs/msg/Skeletons"
 RELIABILITY = "kinect_monitor_msgs/msg/Reliability"
+SILHOUETTES = "kinect_monitor_msgs/msg/Silhouettes"
 POSTURES = "kinect_monitor_msgs/msg/Postures"
 IDENTITIES = "kinect_monitor_msgs/msg/Identities"
 ACTION = "kinect_monitor_msgs/msg/RecognizedAction"
 ALERT = "kinect_monitor_msgs/msg/Alert"
 ACTIVE_ALERTS = "kinect_monitor_msgs/msg/ActiveAlerts"
+POSE = "geometry_msgs/msg/PoseStamped"
 IMAGE = "sensor_msgs/msg/Image"
 COMPRESSED_IMAGE = "sensor_msgs/msg/CompressedImage"
 CAMERA_INFO = "sensor_msgs/msg/CameraInfo"

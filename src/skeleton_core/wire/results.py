@@ -1,31 +1,37 @@
-"""Messages for postures, identities, actions and alerts."""
+"""Messages for postures, identities and actions."""
 
+from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from skeleton_core.results import Action, Alert, Angles, Assumed, Identities, Postures, Risk
-from skeleton_core.wire.messages import ACTION, ALERT, IDENTITIES, POSTURES, Message, build, stamp
+from skeleton_core.results import Action, Assessment, Assumed, Identities
+from skeleton_core.wire.messages import ACTION, IDENTITIES, POSTURES, Message, build, stamp
 from skeleton_core.wire.skeletons import Frame
 
-NO_BODY = -1
+
+def encode_postures(frame: Frame, assessment: Assessment) -> Message:
+    bodies = _bodies(
+        "BodyPosture",
+        body_id=frame.block.body_ids.tolist(),
+        label=assessment.postures.labels,
+        score=assessment.postures.scores.tolist(),
+        angles=assessment.angles.degrees.astype(np.float32, order="C"),
+        angle_reliability=assessment.angles.reliability.astype(np.float32, order="C"),
+        reba=assessment.risk.reba.tolist(),
+        rula=assessment.risk.rula.tolist(),
+        assumed=map(_names_of, assessment.risk.assumed.tolist()),
+    )
+    return build(POSTURES, frame.header, bodies)
 
 
-def encode_postures(frame: Frame, postures: Postures, angles: Angles, risk: Risk) -> Message:
-    columns = zip(
-        frame.block.body_ids.tolist(),
-        postures.labels,
-        postures.scores.tolist(),
-        angles.degrees.astype(np.float32, order="C"),
-        angles.reliability.astype(np.float32, order="C"),
-        risk.reba.tolist(),
-        risk.rula.tolist(),
-        map(_names_of, risk.assumed.tolist()),
-        strict=True,
-    )
-    return build(
-        POSTURES, frame.header, [build("kinect_monitor_msgs/msg/BodyPosture", *row) for row in columns]
-    )
+def _bodies(type_name: str, **columns: Iterable[Any]) -> list[Message]:
+    """A message for each row, from a column for each of its fields."""
+    rows = zip(*columns.values(), strict=True)
+    return [
+        build(f"kinect_monitor_msgs/msg/{type_name}", **dict(zip(columns, row, strict=True))) for row in rows
+    ]
 
 
 @cache
@@ -34,16 +40,14 @@ def _names_of(assumed: int) -> list[str]:
 
 
 def encode_identities(frame: Frame, identities: Identities) -> Message:
-    columns = zip(
-        frame.block.body_ids.tolist(),
-        [person or "" for person in identities.people],
-        identities.scores.tolist(),
-        identities.cycles.tolist(),
-        strict=True,
+    bodies = _bodies(
+        "BodyIdentity",
+        body_id=frame.block.body_ids.tolist(),
+        person=[person or "" for person in identities.people],
+        score=identities.scores.tolist(),
+        cycles=identities.cycles.tolist(),
     )
-    return build(
-        IDENTITIES, frame.header, [build("kinect_monitor_msgs/msg/BodyIdentity", *row) for row in columns]
-    )
+    return build(IDENTITIES, frame.header, bodies)
 
 
 def decode_names(message: Message) -> dict[int, str]:
@@ -54,20 +58,4 @@ def decode_names(message: Message) -> dict[int, str]:
 def encode_action(header: Message, action: Action) -> Message:
     return build(
         ACTION, header, action.body_id, action.label, action.score, stamp(action.start), stamp(action.end)
-    )
-
-
-def encode_alert(header: Message, alert: Alert) -> Message:
-    return build(
-        ALERT,
-        header=header,
-        id=alert.id,
-        kind=str(alert.kind),
-        severity=str(alert.severity),
-        state="raised" if alert.end is None else "cleared",
-        body_id=NO_BODY if alert.body_id is None else alert.body_id,
-        person=alert.person or "",
-        start=stamp(alert.start),
-        raised=stamp(alert.raised),
-        message=alert.message,
     )

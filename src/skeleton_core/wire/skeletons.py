@@ -26,10 +26,11 @@ class Frame:
     has_depth: bool = False
     ends_recording: bool = False
     reliability: Reliability | None = None  # as a bag holds it
+    untracked: bool = False  # a driver's images, in which nobody has been looked for yet
 
     @property
-    def time(self) -> float:
-        return float(self.block.times[0])
+    def stamp(self) -> float:
+        return float(self.block.stamps[0])
 
     @property
     def image_topics(self) -> list[str]:
@@ -39,7 +40,7 @@ class Frame:
 
     @property
     def header(self) -> Message:
-        return header(self.time, self.frame_id)
+        return header(self.stamp, self.frame_id)
 
 
 def encode_skeletons(frame: Frame) -> Message:

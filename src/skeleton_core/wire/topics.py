@@ -8,6 +8,7 @@ IMAGE_TOPICS = (COLOR, COLOR_INFO, DEPTH, DEPTH_INFO)
 
 TYPES = {
     "skeletons": messages.SKELETONS,
+    "silhouettes": messages.SILHOUETTES,
     COLOR: messages.IMAGE,
     COLOR_INFO: messages.CAMERA_INFO,
     DEPTH: messages.IMAGE,
@@ -18,6 +19,7 @@ TYPES = {
     "actions": messages.ACTION,
     "alerts": messages.ALERT,
     "alerts/active": messages.ACTIVE_ALERTS,
+    "alerts/pose": messages.POSE,
     "markers": messages.MARKERS,
     "identities": messages.IDENTITIES,
     "/tf": messages.TRANSFORMS,

@@ -88,10 +88,10 @@ def assess(blocks):
     settings = PostureSettings()
     stages = PostureStages(replace(settings, angles=replace(settings.angles, neutral_seconds=1.0)))
     estimator = ReliabilityEstimator()
-    results = [stages.assess(block, estimator.process(block)) for block in blocks]
+    results = [stages.process(block, estimator.process(block), [None] * block.row_count) for block in blocks]
     parts = [
-        [*vars(angles).values(), *vars(postures).values(), *vars(risk).values()]
-        for angles, postures, risk in results
+        [*vars(each.angles).values(), *vars(each.postures).values(), *vars(each.risk).values()]
+        for each in results
     ]
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 

@@ -66,7 +66,7 @@ def test_an_outside_tracker_need_give_only_ids_and_positions():
 
 
 def released(join, now):
-    return [(frame.time, companions) for frame, companions in join.release(now)]
+    return [(frame.stamp, companions) for frame, companions in join.release(now)]
 
 
 def test_a_frame_waits_for_its_companion_but_not_for_a_dropped_one():

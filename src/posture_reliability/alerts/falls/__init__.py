@@ -1,0 +1,1 @@
+"""`fall` and `lying`."""

@@ -1,0 +1,43 @@
+"""What a person is doing about the floor, from one observation. Lengths are metres."""
+
+from enum import Enum, auto
+
+from posture_reliability.alerts.observations import Legs, Observation
+
+LOWEST_FURNITURE = 0.25
+LYING_TOP, SITTING_TOP = 0.25, 0.65  # the highest tops of those on the floor, over `floor_height`
+STRETCHED_OUT = 1.2  # a length that nobody has who sits or kneels
+RAISED_TRUNK = 0.45  # from a seat to the top of whoever sits on it
+HIGHEST_KNEELING_HIPS = 0.72
+STANDING_SHARE = 0.83  # of a person's own top; on the knees it is 0.75 at most
+USUAL_TOP = 1.52  # of someone who has not been seen to walk
+
+
+class Stance(Enum):
+    """The first three are up, and the last two are down. Kneeling or crouching is neither."""
+
+    STANDING = auto()
+    SEATED = auto()
+    IN_BED = auto()
+    BETWEEN = auto()
+    SITTING_ON_THE_FLOOR = auto()
+    LYING = auto()
+
+
+DOWN = (Stance.SITTING_ON_THE_FLOOR, Stance.LYING)
+
+
+def stance_of(now: Observation, floor_height: float, standing_top: float = USUAL_TOP) -> Stance:
+    if now.support > LOWEST_FURNITURE and now.middle > floor_height:
+        upright = now.top - now.support > RAISED_TRUNK and now.legs in (Legs.HANGING, Legs.UNSEEN)
+        return Stance.SEATED if upright else Stance.IN_BED
+    if now.middle < floor_height:
+        if now.top < floor_height + LYING_TOP or now.length > STRETCHED_OUT:
+            return Stance.LYING
+        sits = now.top < floor_height + SITTING_TOP and now.legs is not Legs.FOLDED
+        return Stance.SITTING_ON_THE_FLOOR if sits else Stance.BETWEEN
+    if now.legs is Legs.UNSEEN:
+        stands = now.top > STANDING_SHARE * standing_top
+    else:
+        stands = now.legs is Legs.STRAIGHT or now.middle > HIGHEST_KNEELING_HIPS + 0.1
+    return Stance.STANDING if stands else Stance.BETWEEN

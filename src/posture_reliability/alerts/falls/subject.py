@@ -1,0 +1,87 @@
+"""What the fall stage keeps about one track: its stance, how it came down, and how long it has been up."""
+
+import math
+
+from posture_reliability.alerts.falls.descent import Descent, Sample
+from posture_reliability.alerts.falls.stance import DOWN, USUAL_TOP, Stance, stance_of
+from posture_reliability.alerts.observations import Legs
+from posture_reliability.alerts.settings import AlertSettings
+from posture_reliability.alerts.tracks import Track
+
+LONGEST_STEP = 0.25  # seconds that one frame can vouch for
+RECOVERY_SECONDS = {Stance.STANDING: 0.5, Stance.SEATED: 3.0, Stance.IN_BED: 30.0}
+NEWCOMER_SECONDS = 2.5  # for which someone who was not seen to get up must be up
+ELSEWHERE = 0.5  # metres from where someone lay; a bed on the very spot means that the camera has turned
+STRIDE, STRIDE_SECONDS = 0.5, 1.0
+FOUND_SECONDS = 2.0  # within which a new track must be on the floor to have been found there
+
+
+class Subject:
+    """A track, as the fall stage sees it."""
+
+    def __init__(self, track: Track) -> None:
+        self.track = track
+        self.descent = Descent()
+        self.stance: Stance | None = None  # None while the observation is unreliable
+        self.standing_top = USUAL_TOP
+        self.recovery = 0.0  # 1 once they have been up for long enough
+        self.seconds_up = 0.0
+        self.seconds_off_the_floor = 0.0
+        self.found_down = False
+        self.has_walked = False
+        self._has_stood = False
+        self._lay_at = track.first.place
+        self._stride_began = track.began, track.first
+
+    def see(self, floor_known: bool, settings: AlertSettings) -> None:
+        now, time = self.track.latest, self.track.seen
+        if not now.reliability >= settings.min_reliability:
+            self.stance = None
+            return
+        self.stance = stance = stance_of(now, settings.floor_height, self.standing_top)
+        self.descent.add(Sample(time, now, stance))
+        step = min(self.track.step, LONGEST_STEP)
+        if stance in DOWN:
+            self.found_down |= not self._has_stood and time - self.track.began < FOUND_SECONDS
+            self._lay_at, self.seconds_off_the_floor = now.place, 0.0
+        else:
+            self.seconds_off_the_floor += step
+        self._has_stood |= stance is Stance.STANDING
+        if self._is_up(stance, floor_known):
+            self.recovery = min(self.recovery + step / RECOVERY_SECONDS[stance], 1)
+            self.seconds_up += step
+        else:
+            self.recovery, self.seconds_up = max(self.recovery - 2 * step, 0), 0.0
+        if time - self._stride_began[0] >= STRIDE_SECONDS:
+            self._learn_height()
+
+    def fell(self) -> None:
+        """The next fall needs a new rise."""
+        self.descent, self.recovery, self.seconds_up = Descent(), 0.0, 0.0
+
+    @property
+    def has_recovered(self) -> bool:
+        return self.recovery == 1
+
+    @property
+    def is_surely_up(self) -> bool:
+        """Stricter, for someone who was not followed off the floor: it might be a ghost, or a knock."""
+        whole = self.track.latest.legs is not Legs.UNSEEN or self.has_walked
+        return self.has_recovered and self.seconds_up >= NEWCOMER_SECONDS and whole
+
+    def _is_up(self, stance: Stance, floor_known: bool) -> bool:
+        now = self.track.latest
+        if not floor_known:
+            return now.legs is Legs.STRAIGHT
+        if stance is Stance.IN_BED:
+            return math.dist(now.place, self._lay_at) > ELSEWHERE
+        return stance in RECOVERY_SECONDS
+
+    def _learn_height(self) -> None:
+        """Nobody covers a stride in a second on their knees, so a child's height is learned too."""
+        (_, before), now = self._stride_began, self.track.latest
+        self._stride_began = self.track.seen, now
+        level = abs(now.top - before.top) < 0.1 and now.length < 0.7 * now.top
+        if level and math.dist(before.place, now.place) > STRIDE:
+            self.standing_top = max(now.top, self.standing_top) if self.has_walked else now.top
+            self.has_walked = True

@@ -1,0 +1,55 @@
+"""Following people by where they are. A tracker's ids only break ties, as it changes and swaps them."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+from posture_reliability.alerts.observations import Observation
+
+TIMEOUT = 1.0  # seconds unseen after which a track ends
+GHOST_SECONDS = 1.0  # a track that is younger may be the tracker's invention
+# Metres by which a person may seem to move between two frames, and the m/s that each second adds.
+REACH, WALKING_SPEED = 0.6, 1.0
+RISE, RISING_SPEED = 0.3, 0.8
+SAME_ID_BONUS = 0.1  # metres
+
+
+@dataclass(eq=False)
+class Track:
+    """One person, for as long as they are seen without a break."""
+
+    first: Observation
+    began: float
+    latest: Observation
+    seen: float
+    step: float = 0.0  # seconds between the last two observations
+    person: str | None = None  # the name that gait gave in the latest frame
+
+    @property
+    def is_established(self) -> bool:
+        return self.seen - self.began >= GHOST_SECONDS
+
+    def distance_to(self, now: Observation, time: float) -> float:
+        """How far `now` is from the latest observation; infinite if nobody could have got there."""
+        before, absence = self.latest, time - self.seen
+        travel, rise = math.dist(before.place, now.place), now.top - before.top
+        same_id = before.body_id == now.body_id
+        # A tracker that has lost its hold on a falling body finds it again on the floor.
+        sank = same_id and rise < -RISE
+        if travel > (REACH + WALKING_SPEED * absence) * (1 + sank) or rise > RISE + RISING_SPEED * absence:
+            return math.inf
+        return math.hypot(travel, rise, now.middle - before.middle) + absence - SAME_ID_BONUS * same_id
+
+
+def followed(tracks: list[Track], observations: list[Observation], time: float) -> list[Track]:
+    """The tracks after a frame: each observation continues the nearest, or begins one."""
+    tracks = [track for track in tracks if time - track.seen <= TIMEOUT]
+    pairs = itertools.product(tracks, observations)
+    claims = [(track.distance_to(now, time), track, now) for track, now in pairs]
+    unclaimed, continued = list(observations), set()
+    for distance, track, now in sorted(claims, key=lambda claim: claim[0]):
+        if distance < math.inf and track not in continued and now in unclaimed:
+            track.latest, track.step, track.seen = now, time - track.seen, time
+            continued.add(track)
+            unclaimed.remove(now)
+    return tracks + [Track(now, time, now, time) for now in unclaimed]
