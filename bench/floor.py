@@ -1,5 +1,6 @@
-"""How soon and how well the floor is found: python -m bench.floor"""
+"""The floor from skeletons: python -m bench.floor [design | held-out | all]"""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,15 +9,16 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bench.alerts import monitor_inputs
-from bench.datasets import hepach, intellirehab, nuitrack, utkinect
+from bench.datasets import hepach, intellirehab, nuitrack, part_of, utkinect
+from bench.perturbations import PERTURBATIONS
+from bench.postures import classify
 from bench.rooms import random_room
 from kinect_bridge.floor.estimator import FloorEstimator
 from kinect_monitor.simulator import Actor, simulate
+from posture_reliability.postures.model import PostureModel
 from skeleton_core.arrays import Floats
 from skeleton_core.block import LEVEL_CAMERA, Block, floor_pose
-from skeleton_core.geometry import chest, dot, pelvis
-from skeleton_core.results import Angle
+from skeleton_core.geometry import chest, dot, pelvis, unit
 
 SCENES = 100
 MOMENTS = (0.0, 1.0, 3.0)  # seconds
@@ -89,19 +91,50 @@ def report_moved_camera() -> None:
     print(f"\nSynthetic: back within 5 degrees {spread(delays)} s after the camera is moved.")
 
 
-def report_real() -> None:
-    errors = []
-    for recording in nuitrack.recordings():
-        block = FloorEstimator().process(recording.block)
-        chests = chest(block.positions)[recording.activities == nuitrack.Activity.STAND_OR_WALK]
-        near = np.isfinite(chests).all(axis=1)
-        for _ in range(10):  # the plane in which the chest of an upright person moves, with hindsight
-            centre = chests[near].mean(axis=0)
-            normal = np.linalg.eigh(np.cov(chests[near].T))[1][:, 0]
-            off = np.abs((chests - centre) @ normal)
-            near = off < np.nanpercentile(off, 80)
-        errors += np.degrees(np.arccos(np.abs(block.floor[block.floor_known, 2, :3] @ normal))).tolist()
-    print(f"Nuitrack: {spread(errors)} degrees from a plane fitted to the whole recording.")
+def report_knocks() -> None:
+    """Someone lies on a bed or the floor; the camera turns by 3 to 20 degrees about any axis."""
+    rows = []
+    for seed in range(SCENES):
+        (actor, camera, _), rng = random_room(seed), np.random.default_rng(seed)
+        actor.wait(1)
+        (actor.fall() if seed % 2 else actor.lie_down(0, 0.55)).wait(4)
+        raw = simulate(actor, camera, seed).block
+        degrees, seconds = rng.uniform(3, 20) * unit(rng.normal(size=3)), rng.choice([0, 0.2, 0.4])
+        before = FloorEstimator().process(raw)
+        after = FloorEstimator().process(knocked(raw, actor.time - 2, degrees, seconds))
+        errors, unfollowed = (
+            100 * np.abs(chest(each.points - before.points)[:, 2])
+            for each in (after, replace(after, floor=before.floor))
+        )
+        rows.append([errors.max(), errors[-1], unfollowed[-1]])
+    worst, last, unfollowed = map(spread, np.transpose(rows))
+    print(f"Synthetic knocks move a lying chest by {worst} cm at most and {last} for good, not {unfollowed}.")
+
+
+def report_nuitrack(part: str) -> None:
+    for name in ("as recorded", "1 cm of jitter"):
+        degrees, centimetres = [], []
+        for recording in part_of(nuitrack.recordings(), part):
+            block = PERTURBATIONS[name].apply(recording.block)
+            chests = chest(block.positions)[recording.activities == nuitrack.Activity.STAND_OR_WALK]
+            near = np.isfinite(chests).all(axis=1)
+            for _ in range(10):  # the plane in which the chest of an upright person moves, with hindsight
+                centre = chests[near].mean(axis=0)
+                normal = np.linalg.eigh(np.cov(chests[near].T))[1][:, 0]
+                off = np.abs((chests - centre) @ normal)
+                near = off < np.nanpercentile(off, 80)
+            degrees += np.degrees(np.arccos(np.abs(block.floor[block.floor_known, 2, :3] @ normal))).tolist()
+            heights = chest(block.points)[:, 2] - chest(block.positions) @ block.floor[-1, 2, :3]
+            errors = 100 * np.abs(heights - block.floor[-1, 2, 3])
+            centimetres += errors[block.floor_known & np.isfinite(errors)].tolist()
+        print(
+            f"Nuitrack, {name}: {spread(degrees)} degrees from a plane fitted to the whole recording; ",
+            end="",
+        )
+        print(f"the chest is {spread(centimetres)} cm from its height over the final floor.")
+
+
+def report_hepach() -> None:
     for clip in hepach.recordings():
         by_depth = FloorEstimator().process(replace(clip.sdk, images=clip.images)).floor[-1]
         by_people = FloorEstimator().process(clip.sdk).floor[-1]
@@ -109,23 +142,21 @@ def report_real() -> None:
         print(f"Hepach {clip.name}: the floors from skeletons and from depth differ by {gap}.")
 
 
-def report_remounting() -> None:
+def report_remounting(part: str) -> None:
     seated = [clip for clip in intellirehab.clips() if clip.recording.endswith(("_sit", "_chair"))]
-    for name, takes in (
-        ("UTKinect", utkinect.recordings()),
-        ("IntelliRehab, seated throughout", seated[::5]),
-    ):
-        same, gaps = [], []
-        for take in takes:
-            low, high = monitor_inputs(take.block), monitor_inputs(remounted(take.block, 30, 1.3))
-            same += (np.array(low[3].labels) == high[3].labels).tolist()
-            gaps += np.abs(low[2].degrees - high[2].degrees)[:, Angle.TRUNK_FLEXION].tolist()
-        print(f"{name}, 1.3 m higher and 30 degrees down: {np.mean(same):.1%} of labels equal, ", end="")
-        print(f"trunk flexion differs by {spread(np.array(gaps)[np.isfinite(gaps)])} degrees.")
+    model = PostureModel.shipped()
+    for name, takes in (("UTKinect", utkinect.recordings()), ("IntelliRehab, seated", seated[::5])):
+        people, same = part_of(sorted({take.subject for take in takes}), part), []
+        for raw in (take.block for take in takes if take.subject in people):
+            low, high = (
+                classify(FloorEstimator().process(each), model) for each in (raw, remounted(raw, 30, 1.3))
+            )
+            same += (np.array(low.labels) == high.labels).tolist()
+        print(f"{name}, 1.3 m higher and 30 degrees down: {np.mean(same):.1%} of labels equal.")
 
 
 def report_cost() -> None:
-    skeletons, clip = nuitrack.recordings()[2].block, hepach.recordings()[0]
+    skeletons, clip = nuitrack.recordings()[3].block, hepach.recordings()[0]
     for name, blocks in (
         ("one-frame blocks", list(skeletons.split(1))),
         ("one block", [skeletons]),
@@ -137,8 +168,11 @@ def report_cost() -> None:
 
 
 if __name__ == "__main__":
+    chosen = sys.argv[1] if sys.argv[1:] else "all"
     report_openings()
     report_moved_camera()
-    report_real()
-    report_remounting()
+    report_knocks()
+    report_nuitrack(chosen)
+    report_hepach()
+    report_remounting(chosen)
     report_cost()

@@ -38,14 +38,10 @@ class FloorEstimator:
                 continue
             if block.images and self._depth.look(time, block.images[frame], block.positions[rows]):
                 self._people, self._knocks = FloorFromPeople(self._mounting), KnockDetector()
-            plane = self._depth.plane
+                self._people.guess = self._plane
+            plane, turn = self._depth.plane, None
             if plane is None or self._people.walk_off(plane):
-                plane = None
-                bodies = {body_ids[row]: block.positions[row] for row in rows}
-                turn = self._knocks.look(time, bodies, (self._people.plane or self._people.guess).up)
-                if turn is not None:
-                    self._people.turn(turn)
-            turn = None if plane else self._knocks.turn
+                plane, turn = None, self._follow_knock(time, {body_ids[r]: block.positions[r] for r in rows})
             if turn is None:
                 for row in rows:
                     self._people.look(body_ids[row], time, block.positions[row], block.confidence[row])
@@ -54,6 +50,13 @@ class FloorEstimator:
             plane = plane or self._people.guess
             floor[frame] = self._pose_of(plane if turn is None else plane.turned(turn))
         return replace(block, floor=floor, floor_known=known)
+
+    def _follow_knock(self, time: float, bodies: dict[int, Floats]) -> Floats | None:
+        """Turn the people's floor with a knock that is over, and return the turn of one that is not."""
+        finished = self._knocks.look(time, bodies, (self._people.plane or self._people.guess).up)
+        if finished is not None:
+            self._people.turn(finished)
+        return self._knocks.turn
 
     def _pose_of(self, plane: Plane) -> Floats:
         if plane is not self._plane:

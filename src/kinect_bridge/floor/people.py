@@ -37,7 +37,7 @@ class FloorFromPeople:
     def walk_off(self, plane: Plane) -> bool:
         """Whether people walk well above or below this plane."""
         fit = self._fit
-        return fit is not None and fit.steps > 0 and abs(float(plane.heights(fit.sole))) > FURNITURE
+        return fit is not None and fit.steps >= PROVEN and abs(float(plane.heights(fit.sole))) > FURNITURE
 
     def turn(self, turn: Floats) -> None:
         """Carry what is known over to a camera that has turned about its lens."""

@@ -3,80 +3,104 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kinect_bridge.floor.depth import find_floor
+from bench.floor import degrees_off
+from bench.floor_depth import found_in, is_wrong
 from kinect_bridge.floor.estimator import FloorEstimator
-from kinect_monitor.simulator import Actor, Camera, simulate
-from skeleton_core.block import LEVEL_CAMERA, Block
-from skeleton_core.camera import Images, Intrinsics, Rig
+from kinect_monitor.simulator import Actor, Camera, Film, Prop, furniture, knocked, render, simulate
+from skeleton_core.block import Block
 
-LENS = Intrinsics(160, 120, 145, 145, 79.5, 59.5)
 HIGH = Camera(height=2.5, tilt=30, roll=4, rate=5)
-
-# Boxes, by two corners in the floor frame.
-FLOOR, WALL = ((-9, -9, -1), (9, 9, 0)), ((5.5, -9, 0), (6, 9, 9))
-BED, DESK = ((1.5, -1.2, 0), (4, 1.2, 0.55)), ((0.5, -0.9, 0.7), (2.2, 0.9, 0.75))
-ENDLESS_DESK = (-9, -9, 0.7), (9, 9, 0.75)
-
-
-def render(camera, *boxes):
-    """Depth with a Kinect's noise, which grows with the square of the range, and with holes."""
-    pixels = np.stack(np.meshgrid(np.arange(160.0), np.arange(120.0)), axis=-1)
-    rays = LENS.unproject(pixels, np.ones((120, 160))) @ camera.floor[:, :3].T
-    depth = np.full((120, 160), np.inf)
-    for box in boxes:
-        crossings = (np.array(box) - camera.floor[:, 3]) / rays[..., None, :]
-        enter, leave = crossings.min(axis=2).max(axis=2), crossings.max(axis=2).min(axis=2)
-        depth = np.where((enter > 0) & (enter < leave), np.minimum(depth, enter), depth)
-    rng = np.random.default_rng(0)
-    depth[(depth > 7) | (rng.random(depth.shape) < 0.05)] = 0
-    return (1000 * rng.normal(depth, 0.0015 * depth**2)).astype(np.uint16)
+TIMES = np.arange(45) / 15
+ROOM = furniture.room()
+BED, DESK = Prop(furniture.bed(width=1.6), (2.7, 0)), Prop(furniture.desk(), (1.3, 0))
+ENDLESS_DESK = Prop(furniture.cabinet(20, 20, 0.75), (10.5, 0))
 
 
-def with_depth(block, *depths):
-    """The images share the block's frames equally."""
-    shown = np.arange(block.frame_count) * len(depths) // block.frame_count
-    return replace(block, images=[Images(depth=depths[index], rig=Rig(LENS, LENS)) for index in shown])
+def seen(camera, *things):
+    return found_in(Film(things, TIMES, camera.floor), TIMES)
 
 
 @pytest.mark.parametrize(
-    ("camera", "furniture"),
-    [(Camera(height=1), []), (HIGH, []), (HIGH, [BED]), (Camera(height=1.6, tilt=22), [DESK])],
-)
-def test_the_floor_is_found_among_furniture(camera, furniture):
-    plane = find_floor(render(camera, FLOOR, WALL, *furniture), LENS, LEVEL_CAMERA)
-    assert plane.up @ camera.floor[2, :3] > np.cos(np.radians(1))
-    assert plane.height == pytest.approx(camera.height, abs=0.04)
-
-
-@pytest.mark.parametrize(
-    ("camera", "boxes"),
+    ("camera", "things"),
     [
-        (Camera(), []),
-        (Camera(tilt=15), [((1.5, -9, 0), (2, 9, 9))]),
-        (Camera(1.4, 20), [DESK, ((3.5, -9, 0), (4, 9, 9))]),
+        (Camera(height=1), [ROOM]),
+        (HIGH, [ROOM, BED]),
+        (Camera(height=1.6, tilt=22), [ROOM, DESK]),
+        (Camera(height=0.5), [furniture.room((-1, 2.4), (-1, 1))]),
+        (Camera(height=2.2, tilt=55), [furniture.room((-1, 2), (-1, 1))]),
+        (Camera(1.3, 35), [furniture.room((-1, 2.2), (-1, 1)), Prop(furniture.table(), (1.7, 0.6))]),
     ],
+    ids=["bare", "bed", "desk", "robot", "bathroom", "kitchen"],
 )
-def test_no_floor_in_view(camera, boxes):
-    assert find_floor(render(camera, *boxes), LENS, LEVEL_CAMERA) is None
+def test_the_floor_is_found_in_the_first_frame(camera, things):
+    block = seen(camera, *things)
+    assert block.floor_known.all()
+    assert np.allclose(block.floor, camera.floor, atol=0.04)
 
 
-def test_an_empty_room_has_a_floor_and_a_moved_camera_a_new_one():
-    empty, low = Block.create(np.arange(40) / 5, []), Camera(height=1, tilt=5)
-    block = with_depth(empty, render(HIGH, FLOOR, WALL), render(low, FLOOR, WALL))
-    whole = FloorEstimator().process(block)
-    assert whole.floor_known.all()
-    assert np.allclose(whole.floor[:20], HIGH.floor, atol=0.04)
-    assert np.allclose(whole.floor[30:], low.floor, atol=0.04)
-    estimator = FloorEstimator()
-    assert np.array_equal([estimator.process(frame).floor[0] for frame in block.split(1)], whole.floor)
+@pytest.mark.parametrize(
+    ("camera", "things"),
+    [
+        (Camera(tilt=15), [furniture.room((-1, 1.2))]),
+        (Camera(0.86, 3), [furniture.room((-1, 1.9)), Prop(furniture.table(3, 2), (0.8, 0))]),
+        (Camera(1.3, 15), [furniture.room((-1, 2.2)), Prop(furniture.table(3, 1.4), (0.9, 0))]),
+    ],
+    ids=["wall", "on a desk", "over a desk"],
+)
+def test_no_floor_in_view(camera, things):
+    assert not seen(camera, *things).floor_known.any()
 
 
-def test_a_desk_that_fills_the_view_is_betrayed_by_the_hips_beneath_it():
-    block = simulate(Actor().leave().hide_legs().sit().enter().wait(3), HIGH).block
-    assert not FloorEstimator().process(with_depth(block, render(HIGH, ENDLESS_DESK))).floor_known[-1]
+@pytest.mark.parametrize("beyond", [0.06, 0.4])
+def test_a_bed_that_fills_the_view_is_not_the_floor(beyond):
+    scene = simulate(Actor(at=(1.4, 0.5), facing=90).lie_down(3, 0.5), Camera(1.4, 38, rate=5))
+    walls = furniture.room((-1, 2.2 + beyond), (-1.06, 1.06))
+    film = render(scene, [walls, Prop(furniture.bed(width=1.8), (1.3, 0), 90)])
+    assert not found_in(film, film.times).floor_known.any()
+
+
+@pytest.mark.parametrize("degrees", [(4, 0, 0), (-12, 0, 10), (0, 9, 0)])
+def test_a_knock_is_followed_as_it_happens(degrees):
+    film = Film([ROOM, BED], TIMES, knocked(HIGH, TIMES, 1.5, *degrees))
+    block = found_in(film, TIMES)
+    assert block.floor_known.all()
+    assert is_wrong(block, film.floor).sum() <= 1
+    assert degrees_off(block.floor, film.floor)[-1] < 1
+
+
+def test_block_size_does_not_matter():
+    film, estimator = Film([ROOM], TIMES, knocked(HIGH, TIMES, 1.5)), FloorEstimator()
+    frames = replace(Block.create(TIMES, []), images=list(film)).split(1)
+    assert np.array_equal(
+        [estimator.process(frame).floor[0] for frame in frames], found_in(film, TIMES).floor
+    )
+
+
+def test_a_floor_that_a_knock_takes_out_of_view_is_unknown():
+    camera = Camera(height=1.5, tilt=8)
+    block = found_in(Film([furniture.room((-1, 4))], TIMES, knocked(camera, TIMES, 1.5, -18)), TIMES)
+    assert block.floor_known[:22].all()
+    assert not block.floor_known[30:].any()
+
+
+def test_a_floor_that_is_only_hidden_is_kept():
+    camera, sofa = Camera(height=1), Prop(furniture.sofa(2.6), (2, 4), 180).wait(1).move(0.5, (2, 0))
+    images = list(Film([furniture.room(y=(-6, 6)), sofa], TIMES, camera.floor))
+    images[-10:] = [replace(image, depth=0 * image.depth) for image in images[-10:]]
+    block = found_in(images, TIMES)
+    assert block.floor_known.all()
+    assert np.allclose(block.floor, camera.floor, atol=0.04)
+
+
+def over_an_endless_desk(actor):
+    block = simulate(actor, HIGH).block
+    return FloorEstimator().process(replace(block, images=Film([ENDLESS_DESK], block.times, HIGH.floor)))
+
+
+def test_a_desk_as_wide_as_a_room_is_betrayed_by_the_hips_beneath_it():
+    assert not over_an_endless_desk(Actor().leave().hide_legs().sit().enter().wait(3)).floor_known[-1]
 
 
 def test_or_by_people_who_walk_beside_it():
-    block = simulate(Actor().walk((2, 1), (4, 0)), HIGH).block
-    floor = FloorEstimator().process(with_depth(block, render(HIGH, ENDLESS_DESK))).floor[-1]
+    floor = over_an_endless_desk(Actor().walk((2, 1), (4, 0))).floor[-1]
     assert floor[2, 3] == pytest.approx(HIGH.height, abs=0.1)
