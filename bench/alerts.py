@@ -45,8 +45,10 @@ def raised(raw: Block) -> list[Alert]:
     return [alert for alert in Pipeline().process(FloorEstimator().process(raw)).alerts if alert.end is None]
 
 
-def falls_in(block: Block, reliability: Reliability | None = None) -> list[float]:
-    """When `fall` or `lying` is raised in a block that has its floor. Neither needs angles or postures."""
+def falls_in(
+    block: Block, reliability: Reliability | None = None, kinds: tuple = (AlertKind.FALL,)
+) -> list[float]:
+    """When `fall` is raised in a block that has its floor. That needs neither angles nor postures."""
     nothing, rows = np.zeros((block.row_count, len(Angle))), block.row_count
     changes = AlertMonitor().process(
         block,
@@ -55,7 +57,7 @@ def falls_in(block: Block, reliability: Reliability | None = None) -> list[float
         Postures([Posture.UNKNOWN] * rows, nothing[:, 0]),
         [None] * rows,
     )
-    return [alert.raised for alert in changes if alert.end is None and alert.kind in ON_THE_FLOOR]
+    return [alert.raised for alert in changes if alert.end is None and alert.kind in kinds]
 
 
 def plain_rule(block: Block) -> list[float]:

@@ -17,6 +17,7 @@ Place = tuple[float, float]  # x and y in the floor frame
 FLESH = 0.15  # metres from the joints of the trunk to the outline of the body
 HIPS_PER_CHEST = 0.62  # the ratio of their heights, for a body whose hips are not seen
 SURE_LEGS = 0.5  # trackers give this confidence, or less, to legs that they guess
+SHORTEST_TRUNK = 0.27  # metres; trackers shrink a skeleton to fit whatever they still see
 TUCKED = 0.3  # metres along the floor within which the feet are under the hips
 # An impact shakes every joint just when it matters most, so a skeleton loses its trust only this fast.
 TRUST_LOST_PER_SECOND = 0.5
@@ -114,6 +115,8 @@ def _of_skeleton(
     legs = _legs(hips[:3], knees[:3], ankles[:3]) if knees[3] > SURE_LEGS < ankles[3] else Legs.UNSEEN
     if math.isnan(hips[0]):
         hips, legs = [chest[0], chest[1], chest[2] * HIPS_PER_CHEST], Legs.UNSEEN
+    elif math.dist(chest[:3], hips[:3]) < SHORTEST_TRUNK:
+        reliability = 0.0
     support = min(chest[2], hips[2]) - FLESH if legs in (Legs.HANGING, Legs.LEVEL) else math.nan
     place = (chest[0] + hips[0]) / 2, (chest[1] + hips[1]) / 2
     length = math.dist(chest[:2], hips[:2])

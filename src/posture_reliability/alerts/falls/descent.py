@@ -2,21 +2,25 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from posture_reliability.alerts.falls.stance import DOWN, Stance
 from posture_reliability.alerts.observations import Observation
 
-WINDOW = 1.8  # seconds from the start of a fall to the last moment at which it can be confirmed
-SPEED_SECONDS = 0.5
-LANDED_SECONDS = 0.1
+WINDOW = 2.5  # seconds from the start of a fall to the last moment at which it can be confirmed
+STEADY_SECONDS = 0.2  # for which the height that it starts from must have been seen
 LEAST_DROP = 0.3
+SPEED_SECONDS = 0.5
 FROM_FURNITURE = 0.75  # the share of `fall_speed` that a fall from a seat or a bed reaches
-# A deep squat sinks as fast as some falls, but less far, and it keeps the body over the feet.
-LOWEST_SQUAT, TRAVEL = 0.2, 0.4
+# A deep squat sinks as fast as some falls, but keeps the body over the feet. So the height under which the
+# middle of the body has clearly landed rises with the distance that it has travelled.
+LANDING_HEIGHT, LANDING_SLOPE = 0.1, 0.45
+CLEAR_SECONDS, UNCLEAR_SECONDS = 0.1, 0.8  # on the floor, which confirm a clear landing and any other
+JUMP, JUMP_SECONDS = 0.7, 0.25  # a landing takes this much longer if one frame made this share of the drop
 BLIND_DROP, LEVEL_BODY = 0.55, 0.35  # with no floor: the drop, and the most from the middle to the top
-PLUNGE, PLUNGE_SPEED = 0.5, 1.5  # a drop, and its last speed in m/s, that nobody makes on purpose
-BOB = 0.05  # of someone who walks
+PLUNGE, PLUNGE_SPEED, PLUNGE_TRAVEL = 0.5, 1.5, 0.25  # of someone who is lost on the way down; m/s
 
 
 class Sample(NamedTuple):
@@ -38,62 +42,81 @@ class Descent:
         while sample.time - self.trail[0].time > WINDOW:
             self.trail.popleft()
 
-    def landed(self, fall_speed: float, floor_known: bool) -> float | None:
-        """If the latest observation confirms a fall, the time at which that began."""
-        trail, now = self.trail, self.trail[-1]
-        if not (now.stance in DOWN if floor_known else now.seen.top - now.seen.middle < LEVEL_BODY):
+    def landed(self, fall_speed: float, floor_known: bool) -> Sample | None:
+        """If the latest observation confirms a fall, the sample at which that began."""
+        now = self.trail[-1]
+        low = now.stance in DOWN if floor_known else now.seen.top - now.seen.middle < LEVEL_BODY
+        if not low or len(way := self._way_down(floor_known)) < 2:
             return None
-        start = self._start()
-        if start.stance in DOWN and floor_known:
-            return None
-        before = [sample for sample in trail if now.time - sample.time >= LANDED_SECONDS - 1e-3]
-        recent = [sample for sample in trail if before and sample.time >= before[-1].time]
-        if not recent or not all(_has_landed(start.seen, sample, floor_known) for sample in recent):
-            return None
+        start = way[0]
+        if floor_known:
+            clear = _seconds_of(way, lambda sample: _is_clear_landing(start.seen, sample))
+            unclear = _seconds_of(way, lambda sample: sample.stance is Stance.LYING)
+        else:
+            clear, unclear = _seconds_of(way, lambda sample: _has_dropped(start.seen, sample.seen)), 0.0
+        confirmed = max(clear - CLEAR_SECONDS, unclear - UNCLEAR_SECONDS) >= JUMP_SECONDS * _jumps(way) - 1e-3
         least = fall_speed * (1 if start.stance is Stance.STANDING else FROM_FURNITURE)
-        return start.time if self._speed() > least else None
+        return start if confirmed and _speed(list(self.trail)) > least else None
 
-    def was_falling(self) -> float | None:
-        """For someone who is no longer seen: if they were lost in a fall, the time at which that began."""
-        if len(self.trail) < 3:
+    def was_falling(self) -> Sample | None:
+        """For someone who is no longer seen: if they were lost in a fall, the sample at which that began."""
+        way = self._way_down(floor_known=True) if self.trail else []
+        if len(way) < 3:
             return None
-        start, last = self._start(), self.trail[-1]
-        earlier = [sample for sample in self.trail if last.time - sample.time >= LANDED_SECONDS]
-        if not earlier or start.stance in DOWN or earlier[-1].time < start.time:
-            return None
-        before = earlier[-1]
+        start, last = way[0], way[-1]
+        before = next((one for one in reversed(way) if last.time - one.time >= CLEAR_SECONDS), start)
         plunged = (
             start.seen.top - last.seen.top > PLUNGE
             and start.seen.middle - last.seen.middle > PLUNGE / 2
-            and before.seen.top - last.seen.top > PLUNGE_SPEED * (last.time - before.time)
+            and math.dist(start.seen.place, last.seen.place) > PLUNGE_TRAVEL
+            and (
+                last.stance in DOWN
+                or before.seen.top - last.seen.top > PLUNGE_SPEED * (last.time - before.time)
+            )
+            and last.time - before.time < SPEED_SECONDS
         )
-        return start.time if plunged else None
+        return start if plunged else None
 
-    def _start(self) -> Sample:
-        """The last sample before the body began to sink."""
-        highest = max(sample.seen.top for sample in self.trail)
-        return next(sample for sample in reversed(self.trail) if sample.seen.top > highest - BOB)
-
-    def _speed(self) -> float:
-        """The fastest that the body sank over SPEED_SECONDS, or across a longer gap in tracking."""
-        trail, first, fastest = list(self.trail), 0, 0.0
-        for last, now in enumerate(trail):
-            while first + 1 < last and now.time - trail[first + 1].time >= SPEED_SECONDS:
-                first += 1
-            then = trail[first]
-            drop = max(then.seen.top - now.seen.top, then.seen.middle - now.seen.middle)
-            fastest = max(fastest, drop / max(now.time - then.time, SPEED_SECONDS))
-        return fastest
+    def _way_down(self, floor_known: bool) -> list[Sample]:
+        """The samples since the body began to sink, if it has sunk from off the floor."""
+        trail, now = list(self.trail), self.trail[-1].seen
+        highest = max(sample.seen.top for sample in trail)
+        steady = [sample.time for sample in trail if sample.seen.top > highest - LEAST_DROP / 2]
+        first = max(index for index, sample in enumerate(trail) if sample.seen.top > highest - 0.05)
+        start = trail[first]
+        sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > LEAST_DROP
+        sound = steady[-1] - steady[0] >= STEADY_SECONDS - 1e-3 and not (floor_known and start.stance in DOWN)
+        return trail[first:] if sank and sound else []
 
 
-def _has_landed(start: Observation, sample: Sample, floor_known: bool) -> bool:
-    now = sample.seen
-    drop, sinking = start.top - now.top, start.middle - now.middle
-    if not floor_known:
-        return drop > BLIND_DROP and sinking > LEAST_DROP
-    no_squat = (
-        sample.stance is Stance.LYING
-        or now.middle < LOWEST_SQUAT
-        or math.dist(start.place, now.place) > TRAVEL
-    )
-    return sample.stance in DOWN and max(drop, sinking) > LEAST_DROP and no_squat
+def _is_clear_landing(start: Observation, sample: Sample) -> bool:
+    travel = math.dist(start.place, sample.seen.place)
+    return sample.stance in DOWN and sample.seen.middle < LANDING_HEIGHT + LANDING_SLOPE * travel
+
+
+def _has_dropped(start: Observation, now: Observation) -> bool:
+    return start.top - now.top > BLIND_DROP and start.middle - now.middle > LEAST_DROP
+
+
+def _seconds_of(way: list[Sample], condition: Callable[[Sample], bool]) -> float:
+    """For how long the condition has held without a break."""
+    run = list(takewhile(condition, reversed(way)))
+    return run[0].time - run[-1].time if run else 0.0
+
+
+def _jumps(way: list[Sample]) -> bool:
+    """Trackers that err jump to the floor, where a body takes several frames."""
+    drop = way[0].seen.top - way[-1].seen.top
+    return any(above.seen.top - below.seen.top > JUMP * drop for above, below in pairwise(way))
+
+
+def _speed(trail: list[Sample]) -> float:
+    """The fastest that the body sank over SPEED_SECONDS, or across a longer gap in tracking."""
+    first, fastest = 0, 0.0
+    for last, now in enumerate(trail):
+        while first + 1 < last and now.time - trail[first + 1].time >= SPEED_SECONDS:
+            first += 1
+        then = trail[first]
+        drop = max(then.seen.top - now.seen.top, then.seen.middle - now.seen.middle)
+        fastest = max(fastest, drop / max(now.time - then.time, SPEED_SECONDS))
+    return fastest

@@ -51,13 +51,13 @@ class Subject:
             self.recovery = min(self.recovery + step / RECOVERY_SECONDS[stance], 1)
             self.seconds_up += step
         else:
-            self.recovery, self.seconds_up = max(self.recovery - 2 * step, 0), 0.0
+            self.recovery = max(self.recovery - 2 * step, 0)
         if time - self._stride_began[0] >= STRIDE_SECONDS:
             self._learn_height()
 
     def fell(self) -> None:
         """The next fall needs a new rise."""
-        self.descent, self.recovery, self.seconds_up = Descent(), 0.0, 0.0
+        self.descent, self.recovery = Descent(), 0.0
 
     @property
     def has_recovered(self) -> bool:

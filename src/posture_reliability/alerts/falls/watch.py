@@ -1,9 +1,11 @@
 """Raises `fall` and `lying`, and clears them only on evidence that the person is up or gone."""
 
+import math
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from posture_reliability.alerts.falls.episode import UNKNOWN_COMPANY, Episode
+from posture_reliability.alerts.falls.descent import LEAST_DROP, Sample
+from posture_reliability.alerts.falls.episode import ON_THE_SPOT, UNKNOWN_COMPANY, Episode
 from posture_reliability.alerts.falls.stance import DOWN, Stance
 from posture_reliability.alerts.falls.subject import LONGEST_STEP, Subject
 from posture_reliability.alerts.ledger import Ledger, spoken
@@ -91,14 +93,14 @@ class FallWatch(Watch):
     def _judge(self, subject: Subject, moment: Moment, settings: AlertSettings) -> None:
         if subject.stance is None:
             return
-        if (start := subject.descent.landed(settings.fall_speed, moment.floor_known)) is not None:
-            self._raise_fall(subject, moment.time - start, "has fallen.")
+        if start := subject.descent.landed(settings.fall_speed, moment.floor_known):
+            self._raise_fall(subject, start, moment, "has fallen.")
         elif subject.stance in DOWN and moment.floor_known:
             self._episode_of(subject)
 
     def _judge_lost(self, subject: Subject, moment: Moment) -> None:
-        if (start := subject.descent.was_falling()) is not None:
-            self._raise_fall(subject, moment.time - start, "was falling when the camera lost them.")
+        if start := subject.descent.was_falling():
+            self._raise_fall(subject, start, moment, "was falling when the camera lost them.")
         subject.descent.trail.clear()
 
     def _episode_of(self, subject: Subject) -> Episode:
@@ -110,7 +112,10 @@ class FallWatch(Watch):
         self._cases.append(_Case(episode, subject))
         return episode
 
-    def _raise_fall(self, subject: Subject, lasted: float, text: str) -> None:
+    def _raise_fall(self, subject: Subject, start: Sample, moment: Moment, text: str) -> None:
+        if any(_carries_on(track, start) for track in moment.tracks):
+            return
+        lasted = moment.time - start.time
         episode, track = self._episode_of(subject), subject.track
         details = track.latest.body_id, track.person, track.latest.place
         episode.falls = [
@@ -169,3 +174,12 @@ class FallWatch(Watch):
             episode.reminders = reminders
             for alert_id in episode.alerts:
                 self.ledger.repeat(alert_id, f"Not seen for {spoken(unseen)}, and not seen getting up.")
+
+
+def _carries_on(track: Track, start: Sample) -> bool:
+    """Whether a new track goes on from where a fall seemed to begin, so that only the tracker fell."""
+    return (
+        track.began > start.time
+        and math.dist(track.first.place, start.seen.place) < ON_THE_SPOT
+        and min(track.first.top, track.latest.top) > start.seen.top - LEAST_DROP
+    )
