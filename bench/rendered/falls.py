@@ -1,6 +1,10 @@
 """One fall in a random room."""
 
+from collections.abc import Iterator
+
 import numpy as np
+from numpy.random import Generator
+from scipy.interpolate import make_interp_spline
 
 from bench.rendered import ragdoll
 from bench.rendered.home import Home
@@ -33,27 +37,36 @@ def fall_scene(
     """
     rng, kind = np.random.default_rng([seed, 1]), KINDS[seed % len(KINDS)]
     wanted, enters = IN_THE_OPEN if seed % 3 else PARTLY_HIDDEN, rng.random() < 0.5
+    for home, setup in _tries(kind, enters, rate, rng):
+        times, points = _played(setup, home)
+        landing, person = _landing(times, points, setup.start, home), setup.actor.person
+        if landing is None or not _hide(home, points, person, wanted):
+            continue
+        if _hidden(home, points[times.searchsorted(setup.start)], person) < PARTLY_HIDDEN[1]:
+            break
+    start, landing = setup.start - setup.opening, landing - setup.opening
+    frames = np.arange(int((landing + down) * rate) + 1) / rate
+    joints = make_interp_spline(times, points, k=1)(np.minimum(frames + setup.opening, times[-1]))
+    figure = Figure(frames, joints, person)
+    film = Film([figure, *home.props], frames, home.camera.floor, size, seed=seed)
+    fall = TrueFall(
+        0, kind, start, landing, tuple(points[-1, 0, :2].tolist()), _hidden(home, points[-1], person)
+    )
+    events = [(0.0, "enters" if enters else "already there"), (start, kind)]
+    return RenderedScene(film, home.camera, [figure], [fall], events)
+
+
+def _tries(kind: str, enters: bool, rate: float, rng: Generator) -> Iterator[tuple[Home, Setup]]:
     while True:
         home = Home(rng, rate, NEEDS.get(kind, ""))
         for _ in range(4):
-            setup = set_up(kind, home, enters)
-            if setup is None:
-                continue
-            times, points = _played(setup, home)
-            landing = _landing(times, points, setup.start, home)
-            if landing is not None and _hide(home, points, setup.actor.person, wanted):
-                frames = np.arange(int((landing + down - setup.opening) * rate) + 1) / rate
-                figure = Figure(frames, _resampled(times - setup.opening, points, frames), setup.actor.person)
-                film = Film([figure, *home.props], frames, home.camera.floor, size, seed=seed)
-                place, hidden = tuple(points[-1, 0, :2].tolist()), _hidden(home, points[-1], figure.person)
-                fall = TrueFall(0, kind, setup.start - setup.opening, landing - setup.opening, place, hidden)
-                events = [(0.0, "enters" if enters else "already there"), (fall.start, kind)]
-                return RenderedScene(film, home.camera, [figure], [fall], events)
+            if setup := set_up(kind, home, enters):
+                yield home, setup
 
 
 def _played(setup: Setup, home: Home) -> tuple[Floats, Floats]:
     """Times and joints: the script's until the fall starts, and the ragdoll's from then on."""
-    before = np.arange(0, setup.start, 1 / ragdoll.RATE)
+    before = np.arange(0, setup.start - 0.01, 1 / ragdoll.RATE)
     times = np.r_[before, setup.start + np.arange(_SIMULATED * ragdoll.RATE) / ragdoll.RATE]
     points = Figure.of(setup.actor, times).points
     if setup.mishap:
@@ -95,8 +108,3 @@ def _hidden(home: Home, points: Floats, person: Person) -> float:
     body = _CASTER.draw(Shape(capsules=flesh(points, person)), home.camera.floor)
     room = np.min([_CASTER.draw(prop.shape(0), home.camera.floor) for prop in home.props], axis=0)
     return float((room < body - 0.05)[body < FAR].mean())
-
-
-def _resampled(times: Floats, points: Floats, frames: Floats) -> Floats:
-    channels = [np.interp(frames, times, channel) for channel in points.reshape(len(times), -1).T]
-    return np.transpose(channels).reshape(len(frames), -1, 3)

@@ -69,7 +69,9 @@ class Home:
         """A random place with that much room round it, or the roomiest if there is none."""
         spots = np.array([self._spot(*shares) for shares in self.rng.uniform(-0.5, 0.5, (80, 2))])
         seen = self.sees(np.column_stack([spots, np.full(len(spots), 0.4)])) | (not in_view)
-        return tuple(spots[np.argmax(clearance(spots, self.obstacles()).clip(0, room) * seen)].tolist())
+        return tuple(
+            spots[np.argmax(clearance(spots, self.obstacles()).clip(0, room) * (seen + 0.01))].tolist()
+        )
 
     def wall_spot(self, margin: float = 0.6) -> Frame:
         """On a wall other than the camera's, facing into the room."""
@@ -127,7 +129,7 @@ class Home:
         self.panes = [Prop(furniture.pane(self.rng.uniform(0.8, 1.4)), *window) for window in self.windows]
 
     def _furnish(self, kind: str) -> None:
-        for _ in range(12):
+        for _ in range(12 if self.pieces else 60):
             piece = random_piece(kind, self.rng)
             if self.rng.random() < piece.by_wall:
                 wall = self.wall_spot()
@@ -135,6 +137,7 @@ class Home:
                 piece.put(wall.point(piece.half[1 if turn else 0] + 0.08), wall.heading + turn)
             else:
                 piece.put(self._spot(*self.rng.uniform(-0.45, 0.45, 2)), self.rng.uniform(0, 360))
-            if self.fits(piece, gap=0.15):
+            seen = self.pieces or self.sees(np.array([*piece.point(0), 0.5]))  # the first is always in view
+            if seen and self.fits(piece, gap=0.15):
                 self.pieces.append(piece)
                 return

@@ -57,12 +57,12 @@ def set_up(kind: str, home: Home, enters: bool) -> Setup | None:
     ahead = float(actor.poses(np.array([start])).heading[0]) + rng.normal(0, 12)
     push, tone = rng.uniform(0.12, 0.35), rng.uniform(0.25, 1)
     mishap = {
-        "trip": Mishap(ahead, push, tone=tone, sweep=0.3, braces=True),
-        "slip": Mishap(ahead + 180, push + 0.25, tone=tone, sweep=rng.uniform(0.7, 1.1), braces=True),
+        "trip": Mishap(ahead, push, tone=tone, sweep=0.25, braces=True),
+        "slip": Mishap(ahead + 180, push, tone=tone, sweep=rng.uniform(0.15, 0.3), friction=0.1, braces=True),
         "sideways": Mishap(ahead + rng.choice([-90, 90]), push + 0.05, tone=tone, braces=rng.random() < 0.5),
         "backward": Mishap(ahead + 180, push, tone=tone, braces=rng.random() < 0.5),
         "faint": Mishap(rng.uniform(0, 360), push / 3, tone=rng.uniform(0, 0.1)),
-        "slump": Mishap(rng.uniform(0, 360), 0.04, 2.5, tone=0.05, holding_on=rng.uniform(1.5, 3)),
+        "slump": Mishap(rng.uniform(0, 360), 0.05, 2.5, tone=0.05, holding_on=rng.uniform(1.5, 3)),
         "towards lens": Mishap(ahead, push, tone=tone, braces=rng.random() < 0.7),
     }[kind]
     return Setup(actor, start, mishap._replace(stirs=kind != "faint" and rng.random() < 0.4))
@@ -97,7 +97,7 @@ def _from_furniture(kind: str, home: Home, enters: bool) -> Setup | None:
         return Setup(
             actor, actor.time, Mishap(seat.heading + rng.uniform(-100, 100), 0.25, 0.9, tone=0.05), opening
         )
-    return Setup(actor, actor.time, Mishap(seat.heading, rng.uniform(0.55, 0.7), 1.0, tone=0.1), opening)
+    return Setup(actor, actor.time, Mishap(seat.heading, rng.uniform(0.45, 0.6), 2.0, tone=0.1), opening)
 
 
 def _arriving(home: Home, goal: Place, enters: bool) -> Actor | None:

@@ -10,10 +10,12 @@ from bench.rendered.ragdoll_model import joint_positions, ragdoll_model
 from kinect_monitor.simulator import Actor
 from kinect_monitor.simulator.body import build_body, with_gait
 from skeleton_core.arrays import Floats
-from skeleton_core.joints import JOINT_NAMES
+from skeleton_core.joints import JOINT_NAMES, Joint
 
 RATE = 30
 _SUBSTEPS = 10
+_FRICTION = 0.7
+_DROPPING, _DOWN = 0.15, 0.45  # metres that the trunk has sunk, and its height
 _LIMP = 0.01  # of full muscle tone
 _DAMPING = 0.012  # seconds: of each hinge, against its stiffness when tense
 _BRACING = {"raise": 75, "spread": 25, "elbow": 25, "knee": 35, "thigh": 25}  # degrees
@@ -24,9 +26,10 @@ class Mishap(NamedTuple):
 
     heading: float  # of the push
     push: float  # on the trunk
-    push_seconds: float = 0.3
+    push_seconds: float = 0.35  # at most; it ends once the trunk drops
     tone: float = 0.5  # 1 is rigid and 0 limp; it fades once the trunk is down
     sweep: float = 0.0  # on the feet, the other way
+    friction: float = _FRICTION  # while the push lasts
     holding_on: float = 0.0  # seconds for which a grip on something slows the way down
     braces: bool = False  # the arms go out
     stirs: bool = False  # the limbs move afterwards
@@ -52,17 +55,19 @@ def tumble(
         time = frame / RATE
         mujoco.mj_kinematics(model, data)
         points.append(data.site_xpos[sites])
-        pushing, height = time < mishap.push_seconds, data.xipos[trunk, 2]
+        height = points[-1][Joint.SPINE, 2]
+        pushing = time < mishap.push_seconds and height > points[0][Joint.SPINE, 2] - _DROPPING
+        model.geom_friction[:, 0] = mishap.friction if pushing else _FRICTION
         data.xfrc_applied[trunk, :3] = weight * mishap.push * pushing * way
         data.xfrc_applied[feet, :3] = -weight * mishap.sweep * pushing * way / 2
         if time < mishap.holding_on:
-            sinking = (points[-2][1, 2] - points[-1][1, 2]) * RATE if frame else 0
+            sinking = (points[-2][Joint.SPINE, 2] - height) * RATE if frame else 0
             data.xfrc_applied[trunk, 2] = weight * np.clip(
                 0.6 * (1 - time / mishap.holding_on) + sinking, 0, 1
             )
-        if height < 0.45 or time > 1:
+        if height < _DOWN or time > 1:
             tone *= 0.85
-        stirring = mishap.stirs and time > 2.5 and height < 0.45
+        stirring = mishap.stirs and time > 2.5 and height < _DOWN
         if stirring and frame % RATE == 0:
             model.qpos_spring[7:] = data.qpos[7:] + rng.normal(0, 0.5, model.nq - 7)
         model.jnt_stiffness[:] = tense * (0.12 if stirring else max(tone, _LIMP))

@@ -44,7 +44,6 @@ def ragdoll_model(person: Person, boxes: Floats, timestep: float) -> mujoco.MjMo
     """It has a site at each of the 20 joints, under that joint's name."""
     spec = mujoco.MjSpec()
     spec.option.timestep, spec.option.integrator = timestep, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    spec.default.geom.friction[0] = 0.7
     for box in boxes:
         turn = np.roll(Rotation.from_euler("z", box[6], degrees=True).as_quat(), 1)
         spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, pos=box[:3], size=box[3:6], quat=turn)
