@@ -128,10 +128,11 @@ def push_furniture(house: Household) -> None:
         return
     turn, distance = house.rng.choice([0, 90, 180, 270]), house.rng.uniform(0.4, 1.5)
     way, behind = Frame(piece.point(0), piece.heading + turn), piece.half[turn // 90 % 2] + 0.45
-    if house.home.can_move(piece, way.point(distance)) and house.walk(actor, way.point(-behind)):
+    end = way.point(distance - behind)
+    if house.home.can_move(piece, way.point(distance), end) and house.walk(actor, way.point(-behind)):
         pushing = {"flexion": 35 if piece.height > 0.6 else 60, **both(arm=40, arm_out=5)}
         house.note(f"pushes: {piece.kind}", began := actor.turn(way.heading).stand(**pushing).time)
-        actor.walk(way.point(distance - behind), pace=0.4, **pushing)
+        actor.walk(end, pace=0.4, **pushing)
         piece.prop.wait(max(began - piece.prop.time, 0)).move(actor.time - began, way.point(distance))
         house.home.rearranged()
         actor.stand()

@@ -21,7 +21,7 @@ def dog_step(house: Household, dog: Dog) -> None:
 def wheeled_step(house: Household, robot: Prop) -> None:
     """For a vacuum cleaner, or a robot that carries the camera."""
     route = house.home.route(
-        robot.place(robot.time)[:2], house.home.free_spot(0.3, in_view=False), width=0.15
+        robot.place(robot.time)[:2], house.home.free_spot(0.3, in_view=False), width=0.12
     )
     robot.drive(*route or []).wait(house.rng.uniform(20, 90) if house.rng.random() < 0.15 else 0.5)
 
@@ -31,7 +31,7 @@ def slide_furniture(house: Household) -> None:
     piece, time = house.pick("chair", "box"), house.resident.time
     if piece and house.resident.place == house.home.hall:
         to = piece.point(*house.rng.uniform(-0.7, 0.7, 2))
-        if house.home.can_move(piece, to):
+        if house.home.can_move(piece, to, house.home.free_spot()):
             house.note(f"slides: {piece.kind}")
             piece.prop.wait(max(time - piece.prop.time, 0)).move(house.rng.uniform(0.7, 2), to)
             house.home.rearranged()

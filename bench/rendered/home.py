@@ -1,6 +1,7 @@
 """A random furnished room with a door, and a camera on one of its walls."""
 
 import math
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -60,6 +61,8 @@ class Home:
         self._planner = None
 
     def route(self, start: Place, goal: Place, width: float = 0.2) -> list[Place] | None:
+        if goal != self.hall and not self._contains(np.array(goal)):
+            return None
         if self._planner is None:
             corners = np.array([self.hall, *(self._spot(x, y) for x in (-0.5, 0.5) for y in (-0.5, 0.5))])
             self._planner = Planner(self.obstacles(), corners.min(axis=0) - 0.8, corners.max(axis=0) + 0.8)
@@ -90,23 +93,28 @@ class Home:
     def fits(self, piece: Piece, gap: float = 0.0, instead_of: Piece | None = None) -> bool:
         """Whether it is inside the room, and clear of the door, the camera and the other furniture."""
         rim = piece.rim()
-        inside = np.abs((rim - self._room.at) @ turning(self._room.heading)[:2, :2]) < np.divide(
-            self._size, 2
-        )
         others = [other.outline for other in self.pieces if other is not instead_of]
         return (
-            inside.all()
+            self._contains(rim)
             and clearance(rim, np.reshape(others, (-1, 7))).min() > gap
             and clearance(np.array([self._doorway.point(0.45), (0.2, 0)]), piece.outline[None]).min() > 0.8
         )
 
-    def can_move(self, piece: Piece, to: Place) -> bool:
-        """Whether it can slide straight there, and leave the way to the door free."""
+    def can_move(self, piece: Piece, to: Place, reachable: Place) -> bool:
+        """Whether it can slide straight there, and leave a way from the hall to `reachable`."""
         steps = [
             replace(piece).put(tuple(at), piece.heading) for at in np.linspace(piece.point(0), to, 4)[1:]
         ]
-        clear_of_door = clearance(self._doorway.point(0.45), steps[-1].outline[None]) > 1.1
-        return clear_of_door and all(self.fits(step, 0.1, instead_of=piece) for step in steps)
+        if not all(self.fits(step, 0.1, instead_of=piece) for step in steps):
+            return False
+        afterwards = copy(self)
+        afterwards.pieces = [steps[-1] if other is piece else other for other in self.pieces]
+        afterwards.rearranged()
+        return afterwards.route(reachable, self.hall, width=0.25) is not None
+
+    def _contains(self, points: Floats) -> bool:
+        offsets = (points - self._room.at) @ turning(self._room.heading)[:2, :2]
+        return bool((2 * np.abs(offsets) < self._size).all())
 
     def _spot(self, *shares: float) -> Place:
         return self._room.point(*np.multiply(shares, self._size))

@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from kinect_monitor.simulator.body import build_body
 from kinect_monitor.simulator.person import Person
 from kinect_monitor.simulator.pose import Pose
 from skeleton_core.arrays import Bools, Floats
+from skeleton_core.joints import Joint
 
 _PROGRESS = np.linspace(0, 1, 13)[1:]
 _SMOOTHLY = _PROGRESS**2 * (3 - 2 * _PROGRESS)
@@ -40,9 +42,15 @@ class Script:
 
     def go(self, to: tuple[float, float], heading: float, duration: float, **angles: float) -> Self:
         """Like `move`, while the pelvis travels to a place and the body turns the short way."""
-        return self.move(
-            duration, x=to[0], y=to[1], heading=self._pose.heading + self._turn_to(heading), **angles
-        )
+        start, end = self._pose, self._posed(angles)
+        end = end._replace(x=to[0], y=to[1], heading=start.heading + self._turn_to(heading))
+        ease = np.r_[0, _SMOOTHLY]
+        poses = Pose(*(np.outer(start, 1 - ease) + np.outer(end, ease)))
+        if start.support != end.support:  # onto a bed or off it: hanging legs must not lever the hips up
+            hips = build_body(poses, self.person).points[:, Joint.HIP_CENTER, 2]
+            excess = hips - hips[0] - ease * (hips[-1] - hips[0])
+            poses = poses._replace(support=np.maximum(poses.support - excess, 0))
+        return self._append(_PROGRESS * duration, np.column_stack(poses)[1:])
 
     def leave(self) -> Self:
         """Drop out of tracking, and out of depth images. The script goes on unseen."""

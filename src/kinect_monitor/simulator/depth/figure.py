@@ -38,14 +38,15 @@ _ENDS = np.array(
 )
 _RADII, _GROWTH = np.array([part[2:] for part in _PARTS]).T
 _HEAD = 0
+_CLOTHES = 0.012  # metres
 _UNNOTICED = 0.004  # metres; a smaller movement is not worth drawing
 
 
 def flesh(points: Floats, person: Person) -> Floats:
     """(C, 7) capsules round (J, 3) joints."""
     size = person.height / Person.height
-    radii = _RADII * person.girth**_GROWTH * size
-    radii[_HEAD] *= size**-0.6  # a child's head is nearly as large as an adult's
+    radii = _RADII * person.girth**_GROWTH * size + _CLOTHES
+    radii[_HEAD] = _RADII[_HEAD] * size**0.4  # a child's head is nearly as large as an adult's
     return np.column_stack([(_ENDS @ points).reshape(-1, 6), radii])
 
 
