@@ -16,6 +16,7 @@ SOON, PERIOD = 0.03, 1.0  # seconds between looks, which double from the one to 
 MEMORY = 20  # looks
 WATCHED = 64  # pixels of floor that are read in every frame
 ON_FLOOR = 0.05  # metres
+SAME_TILT = math.cos(math.radians(3))
 SAME_HEIGHT = 0.15  # metres of the lens; a knock turns a camera, but leaves it where it was
 CHANGED = 0.04  # of a pixel's depth
 MOST_CHANGED, MOST_BENEATH = 0.75, 0.03  # shares of the view that show the camera to have moved
@@ -52,7 +53,7 @@ class FloorFromDepth:
             seen, self._looks = None, min(self._looks, 1)
         if old is None or view is None:
             self._adopt(cloud, seen)
-        elif seen and _lie_on(old, cloud.points[seen.support]):
+        elif seen and old.up @ seen.plane.up > SAME_TILT and _lie_on(old, cloud.points[seen.support]):
             self._looks = min(self._looks + 1, MEMORY)
             up = direction(old.up + (seen.plane.up - old.up) / self._looks)
             self.plane = Plane(up, old.height + (seen.plane.height - old.height) / self._looks)
@@ -85,9 +86,9 @@ class _View:
 
     def shows(self, plane: Plane, depth: NDArray[np.uint16]) -> bool:
         """Whether most of the pixels that were floor still are."""
-        return depth.shape == self._cloud.depth.shape and _lie_on(
-            plane, self._rays * depth.take(self._pixels)[:, None]
-        )
+        if depth.shape != self._cloud.depth.shape:
+            return False
+        return _lie_on(plane, self._rays * depth.take(self._pixels)[:, None])
 
     def gives_way(self, plane: Plane, cloud: Cloud, seen: Surface) -> bool:
         """Whether another surface is the same floor after a knock, or a lower and so a better one."""

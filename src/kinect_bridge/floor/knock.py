@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skeleton_core.arrays import Floats, Ints
+from skeleton_core.joints import Joint
 
 PERIOD = 0.19  # seconds between checks for rest
 LONGEST = 2.0  # seconds from rest to rest, a dropout included
@@ -49,8 +50,10 @@ class KnockDetector:
             for body, joints in bodies.items()
             if (rest := self._rests.get(body)) and abs(time - rest.time) < LONGEST
         ]
-        self.turn = _shared_turn(pairs, up, self.turn)
-        if abs(time - self._checked) < PERIOD:
+        due = abs(time - self._checked) >= PERIOD
+        if due or self.turn is not None or any(_may_have_swung(*pair, up) for pair in pairs):
+            self.turn = _shared_turn(pairs, up, self.turn)
+        if not due:
             return None
         last, self._last, self._checked = self._last, bodies, time
         resting = [
@@ -65,6 +68,13 @@ class KnockDetector:
         self._rests = {body: rest for body, rest in self._rests.items() if body in bodies}
         self._rests |= {body: Rest(time, (last[body] + bodies[body]) / 2) for body in resting}
         return None
+
+
+def _may_have_swung(rest: Floats, now: Floats, up: Floats) -> bool:
+    """A glance at one joint, which spares most frames the fit: it has risen or sunk, and kept its range."""
+    (a, b, c), (x, y, z), (i, j, k) = rest[Joint.SPINE].tolist(), now[Joint.SPINE].tolist(), up.tolist()
+    rise, drift = (x - a) * i + (y - b) * j + (z - c) * k, math.hypot(x, y, z) - math.hypot(a, b, c)
+    return not (abs(rise) < SHIFTED or abs(drift) > 2 * NOISE)  # so that a missing joint passes
 
 
 def _shifted(rises: Floats, metres: float) -> bool:

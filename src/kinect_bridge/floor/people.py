@@ -13,7 +13,7 @@ from skeleton_core.arrays import Floats
 PERIOD = 0.19  # seconds between looks at a body; weights count such looks
 PROVEN = 5  # steps, after which someone who only stands cannot move the floor
 OVERTURNING = 32.0  # the weight of contrary footings that show the camera to have moved
-HELD, HELD_SECONDS = 0.06, 1.3  # metres within which a seated chest stays, and for how long
+HELD, HELD_SECONDS = 0.06, 1.3  # metres within which seated hips stay, and for how long if the trunk leans
 FURNITURE = 0.4  # metres; a plane this far from the soles of walkers is not the floor
 DOUBT, CONVICTION = math.radians(5), math.radians(15)  # of the least of the three hints
 
@@ -104,11 +104,11 @@ class FloorFromPeople:
         hints = stance.hints()
         if hints is None or stance.legs is None or not could_be_up(hints[1], self._mounting):
             return
-        # So does a squat, but nobody holds one for as long as they sit.
-        held = stance.time - trail[0].time > HELD_SECONDS
-        if stance.legs.straight or (
-            held and all(math.dist(past.chest, stance.chest) < HELD for past in trail)
-        ):
+        # So does a squat, which leans too, but is not held as a seat is.
+        moves = any(math.dist(past.pelvis, stance.pelvis) > HELD for past in trail)
+        if moves and not stance.legs.straight:
+            self._hints, up = [], self._mounting[2, :3]
+        elif stance.legs.straight or stance.time - trail[0].time > (HELD_SECONDS if stance.leans else 0):
             self._hints.append(hints)
             expected = self._mounting[2, :3]
             turns = np.mean(self._hints, axis=0) - expected

@@ -70,6 +70,14 @@ class Stance:
             legs = Legs(ankles, line, shin, thigh)
         return cls(time, top, hips, direction(top - hips), legs)
 
+    @property
+    def leans(self) -> bool:
+        """Whether the hips are bent further than the knees, so that the trunk is ahead of the shins."""
+        legs = self.legs
+        return (
+            legs is not None and degrees_between(legs.thigh, self.trunk) > legs.knee_flexion + STRAIGHT_HIPS
+        )
+
     def standing_axis(self) -> Floats | None:
         """The vertical if this body stands straight. Lying straight looks the same."""
         legs = self.legs
