@@ -9,6 +9,7 @@ from skeleton_core.arrays import Bools, Floats, Ints
 UNSEEN = 50.0  # metres; stands for the depth of a pixel that has always been a hole
 FADE_SECONDS = 4.0
 STILL_SECONDS = 1.0
+BEHIND = 0.5  # metres
 BLEND = 0.1  # of each agreeing reading, which averages out the noise
 
 
@@ -17,8 +18,10 @@ class Background:
 
     def __init__(self, view: View) -> None:
         self.depth = np.nan_to_num(view.depth, nan=UNSEEN)
+        self._guessed = np.zeros(len(view.depth), bool)
         self._steady_depth = self.depth.copy()
         self._still_since = np.full(len(view.depth), view.time)
+        self._uncovered = np.full(len(view.depth), -np.inf)  # when, last
         self._was_further = np.zeros(len(view.depth), bool)
 
     def foreground(self, view: View) -> Bools:
@@ -29,7 +32,7 @@ class Background:
         self._still_since[changed] = view.time
 
         further = depth - self.depth > leeway
-        np.copyto(self.depth, depth, where=further & self._was_further)
+        self._uncover(view, np.flatnonzero(further & self._was_further))
         self._was_further = further
         # Edges flicker by a pixel, so a reading must be nearer than the neighbours' background too.
         nearest = cv2.erode(view.image(self.depth), None).ravel()  # type: ignore[call-overload]
@@ -37,6 +40,16 @@ class Background:
         if view.floor_known:
             nearer &= view.heights > FLOOR_THICKNESS
         return nearer
+
+    def _uncover(self, view: View, pixels: Ints) -> None:
+        """A surface that backs away step by step is someone who was taken for part of the room."""
+        if len(pixels):
+            depth = view.depth[pixels]
+            recedes = (depth - self.depth[pixels] < BEHIND) & (
+                view.time - self._uncovered[pixels] < STILL_SECONDS
+            )
+            self.depth[pixels] = depth + BEHIND * recedes
+            self._guessed[pixels], self._uncovered[pixels] = recedes, view.time
 
     def still_for(self, view: View, pixels: Ints) -> Floats:
         seconds: Floats = view.time - self._still_since[pixels]
@@ -49,6 +62,15 @@ class Background:
         gap = view.depth - self.depth
         step = np.where(np.abs(gap) > tolerance(view.depth), gap, BLEND * gap)
         np.add(self.depth, step, out=self.depth, where=settled)
+        self._guessed[settled] = False
 
     def take_in(self, view: View, pixels: Ints) -> None:
         self.depth[pixels] = view.depth[pixels]
+
+    def take_out(self, view: View, pixels: Ints) -> None:
+        """Put the room just behind these pixels, until it is seen."""
+        self.depth[pixels] = view.depth[pixels] + 2 * tolerance(view.depth[pixels])
+        self._guessed[pixels] = True
+
+    def seen(self) -> Bools:
+        return (self.depth < UNSEEN) & ~self._guessed

@@ -11,7 +11,7 @@ NEAR = 500  # millimetres; anything nearer is in the way
 SMALLEST_ROOM, LARGEST_ROOM = 1100, 10_000  # millimetres; raw 11-bit disparity stays under the first
 NO_DISPARITY = 2047  # how raw disparity marks a hole
 LEAST_CLEAR = 0.15  # of the image
-LEAST_OF_USUAL = 0.35  # of the share that is usually clear
+LEAST_OF_USUAL = 0.3  # of the share that is usually clear
 FROZEN_SECONDS = 1.0  # a driver may well repeat an image once or twice
 DARK = 20  # the grey level that nine tenths of a dark image stay under
 
@@ -36,7 +36,7 @@ class BlindnessCheck:
         clear = (len(readings) - int(readings.searchsorted(NEAR))) / sample.size
         if clear < max(LEAST_CLEAR, LEAST_OF_USUAL * self._usually_clear):
             return Blindness.COVERED
-        self._usually_clear += 0.01 * (clear - self._usually_clear)
+        self._usually_clear = max(clear, self._usually_clear + 0.001 * (clear - self._usually_clear))
         return Blindness.FROZEN if time - self._changed >= FROZEN_SECONDS else None
 
 
@@ -47,7 +47,7 @@ def _fault_of_range(readings: Array, pixel_count: int) -> Blindness | None:
     if far > SMALLEST_ROOM:
         return None
     # A room in the wrong unit keeps its shape, while a cover is about equally far all over.
-    room_shaped = far > 1.15 * near and far - near > 100 and len(readings) > pixel_count / 2
+    room_shaped = far - near > 50 and len(readings) > pixel_count / 2
     return Blindness.WRONG_UNIT if room_shaped or far < 20 else Blindness.COVERED
 
 

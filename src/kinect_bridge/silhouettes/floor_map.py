@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kinect_bridge.silhouettes.background import UNSEEN
+from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View
 from skeleton_core.arrays import Bools, Floats, Ints
@@ -14,6 +14,7 @@ RANGE = 8.0  # metres around the camera
 FINE_CELL = 0.1  # metres
 LOWEST_SEAT = 0.15  # metres
 HEADROOM = 1.0  # metres; anything higher, such as a lamp or a shelf, is not in the way
+BODY_LENGTH = 1.8  # metres
 LEAST_SEEN = 0.15  # of what is under a body
 _CORNERS = CELL * np.array([[0.1, 0.1, 0.5, 0.9, 0.9], [0.1, 0.9, 0.5, 0.1, 0.9]])
 
@@ -34,9 +35,9 @@ class Grid:
 class Surfaces:
     """The height of the furniture, or of the floor, wherever the background shows it."""
 
-    def __init__(self, view: View, background: Floats) -> None:
-        points = view.over_floor(view.rays * background)
-        seen = (background < UNSEEN) & (points[2] < HEADROOM)
+    def __init__(self, view: View, background: Background) -> None:
+        points = view.over_floor(view.rays * background.depth)
+        seen = background.seen() & (points[2] < HEADROOM)
         self._grid = Grid(view, FINE_CELL)
         self._heights = np.full(self._grid.side**2, -np.inf, np.float32)
         np.maximum.at(self._heights, self._grid.cells_of(points)[seen], points[2][seen])
@@ -54,8 +55,11 @@ class Surfaces:
         return 0.0 if grounded else math.nan
 
 
-def bare_floor(view: View) -> BareFloor:
-    """A cell is bare if its corners and middle are seen at the floor's height, with nothing above it."""
+def bare_floor(view: View, in_doubt: list[Floats]) -> BareFloor:
+    """A cell is bare if its corners and middle are seen at the floor's height, with nothing above it.
+
+    No cell is bare near the (2,) places that are in doubt.
+    """
     grid = Grid(view, CELL)
     low = np.flatnonzero(view.heights < HEADROOM)
     cells, raised = grid.cells_of(view.over_floor(view.optical(low))), view.heights[low] > FLOOR_THICKNESS
@@ -67,6 +71,8 @@ def bare_floor(view: View) -> BareFloor:
     spots[:2] = (grid.corner + CELL * np.array(np.divmod(chosen, grid.side)))[:, None] + _CORNERS[..., None]
     pixels = view.pixels_of(view.from_floor(spots.reshape(3, -1))).reshape(spots.shape[1:])
     bare[chosen] = ((pixels >= 0) & (np.abs(view.heights[pixels]) < FLOOR_THICKNESS)).all(axis=0)
+    for place in in_doubt:
+        bare[chosen] &= np.hypot(*(spots[:2, 0] - place[:, None])) > BODY_LENGTH
     x, y = grid.corner.ravel().tolist()
     return _cropped((x, y), bare.reshape(grid.side, grid.side))
 

@@ -1,15 +1,15 @@
 """Shares each frame's foreground out among the people and things that are followed."""
 
-import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
 from kinect_bridge.silhouettes.background import STILL_SECONDS, Background
 from kinect_bridge.silhouettes.blobs import LEAST_PIXELS, Blob, find_blobs, joined, squared_distances
-from kinect_bridge.silhouettes.track import UPRIGHT, Track
+from kinect_bridge.silhouettes.personhood import UPRIGHT
+from kinect_bridge.silhouettes.track import Track
 from kinect_bridge.silhouettes.view import View, tolerance
 
-FIRST_ID = 1_000_000  # far above the ids of skeletons
 REACH, SPEED, MOST_REACH = 0.25, 2.0, 0.8  # metres, metres a second, metres
 LIMB_GAP = 0.3  # metres between pieces of one body
 COMPANY = 0.5  # metres
@@ -23,14 +23,21 @@ MEMORY, MEMORY_WHEN_LOW = 1.0, 120.0  # seconds out of sight
 class Follower:
     """Someone who is still keeps their pixels, whatever goes on around them; the rest go by nearness."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, ids: Iterator[int]) -> None:
         self.background = Background(view)
         self.tracks: list[Track] = []
-        self._ids = itertools.count(FIRST_ID)
+        self._ids = ids
 
     @property
     def people(self) -> list[Track]:
         return [track for track in self.tracks if track.is_person]
+
+    def adopt(self, person: Track, blob: Blob) -> None:
+        """Follow someone who was already there when the background was learnt."""
+        self.background.take_out(blob.view, blob.pixels)
+        person.move_to(blob)
+        person.rest = blob
+        self.tracks.append(person)
 
     def follow(self, view: View) -> None:
         foreground = self.background.foreground(view)
@@ -91,7 +98,7 @@ class Follower:
         if not near:
             return 0.0
         still = self._still_share(blob)
-        changed = blob.top < person.blob.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
+        changed = blob.top < person.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
         if changed and (still > STILL_SHARE or self._is_a_thing(blob)):
             return 0.0
         return near * blob.area * (1.5 - still) * (0.5 + max(blob.top, 0))
@@ -148,4 +155,4 @@ def _share(blob: Blob, people: list[Track]) -> None:
 def _memory(track: Track) -> float:
     if not track.is_person:
         return MEMORY / 2
-    return MEMORY_WHEN_LOW if track.rest or track.blob.top < UPRIGHT else MEMORY
+    return MEMORY_WHEN_LOW if track.rest or track.top < UPRIGHT else MEMORY

@@ -3,10 +3,10 @@
 import numpy as np
 
 from kinect_bridge.silhouettes.blobs import STEP, Blob
-from kinect_bridge.silhouettes.track import LEAST_BODY, UPRIGHT, Track
+from kinect_bridge.silhouettes.personhood import LEAST_BODY, LYING, UPRIGHT
+from kinect_bridge.silhouettes.track import Track
 
 MISLEADING, PARTIAL = 0.25, 0.6
-LYING = 0.5  # metres, of the top
 TOO_NEAR = 0.8  # metres, within which parts of a body drop out
 MARGIN = 3  # pixels, which spans the shadow beside an edge and a sensor's blank border
 

@@ -7,20 +7,17 @@ import numpy as np
 
 from kinect_bridge.silhouettes.blindness import BlindnessCheck, is_dark
 from kinect_bridge.silhouettes.blobs import squared_distances
-from kinect_bridge.silhouettes.camera_motion import pose_moved, room_moved
 from kinect_bridge.silhouettes.floor_map import Surfaces, bare_floor
-from kinect_bridge.silhouettes.following import Follower
-from kinect_bridge.silhouettes.reliability import reliability
+from kinect_bridge.silhouettes.reliability import MISLEADING, reliability
 from kinect_bridge.silhouettes.track import Track
 from kinect_bridge.silhouettes.view import View, shrink
+from kinect_bridge.silhouettes.viewpoint import Viewpoint
 from skeleton_core.arrays import Floats
 from skeleton_core.block import Block
 from skeleton_core.camera import Images
 from skeleton_core.silhouettes import BareFloor, Blindness, Silhouettes
 
 PERIOD = 0.5  # seconds between the chores that need not be done in every frame
-SETTLE_SECONDS = 2.0  # after a knock, in which the floor is found again
-SETTLE_SECONDS_ON_ROBOT = 0.5
 JOINT_GAP = 0.3  # metres from a skeleton's typical joint to its silhouette
 
 
@@ -30,9 +27,7 @@ class SilhouetteFinder:
     def __init__(self, on_robot: bool = False) -> None:
         self._on_robot = on_robot
         self._blindness = BlindnessCheck()
-        self._follower: Follower | None = None
-        self._anchor: View | None = None  # the first view from where the camera now is
-        self._settled = -math.inf
+        self._viewpoint: Viewpoint | None = None
         self._chores_done = -math.inf
         self._surfaces: Surfaces | None = None
 
@@ -58,42 +53,37 @@ class SilhouetteFinder:
         if blindness := self._blindness.check(time, millimetres):
             return replace(_NOBODY, blindness=blindness)
         view = View.of(time, millimetres, images.rig.depth, pose, floor_known)
-        follower = self._follower_for(view)
-        if time < self._settled:
+        viewpoint = self._viewpoint = self._viewpoint or Viewpoint(view, self._on_robot)
+        if not viewpoint.is_steady(view):
             return replace(_NOBODY, standing_down=True)
+        follower = viewpoint.follower
         follower.follow(view)
         present = [track for track in follower.tracks if track.seen == time]
         ids = _skeleton_ids(present, skeletons)
-        people = [track for track in present if track.is_person]
-        bare = self._do_chores(view, follower) if time - self._chores_done >= PERIOD else None
+        people = [track for track in present if track.is_person or track.personhood.likely]
+        bare = self._do_chores(view, viewpoint) if time - self._chores_done >= PERIOD else None
         if not people:
             return _NOBODY if bare is None else replace(_NOBODY, bare_floor=bare)
         if self._surfaces is None and floor_known:
-            self._surfaces = Surfaces(view, follower.background.depth)
+            self._surfaces = Surfaces(view, follower.background)
         values = np.array([self._measure(person) for person in people], np.float32)
         body_ids = np.array([ids.get(person, person.body_id) for person in people], np.int64)
         return Silhouettes(body_ids, values[:, :2], *values[:, 2:].T, bare_floor=bare)  # type: ignore[misc]
 
-    def _follower_for(self, view: View) -> Follower:
-        follower, anchor = self._follower, self._anchor
-        if follower and anchor and anchor.lens == view.lens:
-            driven = self._on_robot and pose_moved(anchor.pose, view.pose)
-            if not (driven or room_moved(view, follower.background.depth)):
-                return follower
-            self._settled = view.time + (SETTLE_SECONDS_ON_ROBOT if driven else SETTLE_SECONDS)
-        self._follower, self._anchor, self._surfaces = Follower(view), view, None
-        return self._follower
-
-    def _do_chores(self, view: View, follower: Follower) -> BareFloor | None:
+    def _do_chores(self, view: View, viewpoint: Viewpoint) -> BareFloor | None:
+        follower = viewpoint.follower
         self._chores_done, self._surfaces = view.time, None
         occupied = [(person.rest or person.blob).pixels for person in follower.people]
         follower.background.fade(view, np.concatenate([np.empty(0, np.intp), *occupied]))
-        return bare_floor(view) if view.floor_known else None
+        return bare_floor(view, viewpoint.places_in_doubt()) if view.floor_known else None
 
     def _measure(self, person: Track) -> list[float]:
         blob = person.blob
         support = self._surfaces.support(blob) if self._surfaces and blob.view.floor_known else math.nan
-        return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, reliability(person)]
+        trust = reliability(person)
+        if trust > MISLEADING:
+            person.top = blob.top
+        return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, trust]
 
 
 _NOBODY = Silhouettes(np.empty(0, np.int64), np.empty((0, 2), np.float32), *np.empty((6, 0), np.float32))
@@ -112,5 +102,5 @@ def _skeleton_ids(tracks: list[Track], skeletons: dict[int, Floats]) -> dict[Tra
         if gap < JOINT_GAP**2 and tracks[index] not in ids and body_id not in ids.values():
             ids[tracks[index]] = body_id
     for track in tracks:
-        track.skeleton_since = min(track.skeleton_since, track.seen) if track in ids else math.inf
+        track.personhood.note_skeleton(track.blob, track in ids)
     return ids
