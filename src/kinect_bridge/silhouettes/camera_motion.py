@@ -25,7 +25,7 @@ def pose_moved(before: Floats, now: Floats) -> bool:
 
 
 def room_moved(view: View, background: Floats) -> bool:
-    """Whether much has changed, and not as people change it: they are small, and well in front of the room."""
+    """Whether much has changed, and not as by people, who are small and well in front of the room."""
     depth, room = view.depth[::_STRIDE], background[::_STRIDE]
     gap = np.where(room < UNSEEN, depth - room, np.nan)
     changed, most = np.abs(gap) > tolerance(depth), MOST_CHANGED * np.count_nonzero(gap == gap)
@@ -39,7 +39,7 @@ def turn_between(before: View, now: View) -> Floats:
     """The (3, 3) rotation of optical axes that best explains a knock, by a search from coarse to fine."""
     known = np.flatnonzero(before.depth > 0)
     points = before.optical(known[:: len(known) // PROBES + 1])
-    best = np.zeros(3)
+    best: Floats = np.zeros(3)
     for step, (tilts, rolls) in zip(
         np.radians([3, 1.5, 0.7, 0.3]), [(8, 1), (2, 2), (2, 2), (2, 2)], strict=True
     ):

@@ -11,8 +11,8 @@ from kinect_bridge.silhouettes.track import Track
 from kinect_bridge.silhouettes.view import View, tolerance
 
 REACH, SPEED, MOST_REACH = 0.25, 2.0, 0.8  # metres, metres a second, metres
-LIMB_GAP = 0.3  # metres between pieces of one body
-COMPANY = 0.5  # metres
+LIMB_GAP = 0.45  # metres between pieces of one body
+COMPANY, APART = 0.5, 0.8  # metres
 STILL_SHARE = 0.75
 STIRRED, LEFT = 0.15, 0.5  # shares of a resting body's pixels
 SUDDEN_DROP = 0.4  # metres
@@ -68,7 +68,7 @@ class Follower:
         return any(
             rest.gaps_to(other.blob.sample).min() < COMPANY or np.isin(rest.pixels, other.blob.pixels).any()
             for other in self.tracks
-            if other is not person and other.roams
+            if other is not person and (other.stranger or other.is_person)
         )
 
     def _follow_people(self, blobs: list[Blob]) -> list[Blob]:
@@ -82,15 +82,26 @@ class Follower:
         for blob, people in claims.items():
             if len(people) > 1:
                 _share(blob, people)
-                continue
-            limbs = [
-                piece
-                for piece in free
-                if piece.gaps_to(blob.sample).min() < LIMB_GAP and not self._is_a_thing(piece)
-            ]
-            free = [piece for piece in free if piece not in limbs]
-            self._settle(people[0], joined([blob, *limbs]))
+            else:
+                self._settle(people[0], joined([blob, *self._take_limbs(free, blob, people[0].blob)]))
+        for person in self.people:
+            if free and person.rest and person.seen == free[0].view.time:
+                limbs = self._take_limbs(free, person.blob)
+                if sum(limb.area for limb in limbs) > 2 * STIRRED * person.rest.area:
+                    person.rest = None
+                    person.move_to(joined([person.blob, *limbs]))
         return free
+
+    def _take_limbs(self, free: list[Blob], *body: Blob) -> list[Blob]:
+        """Remove from `free` the pieces that a shadow, or something in front, has cut off from a body."""
+        if not free:
+            return []
+        points = np.hstack([blob.sample for blob in body])
+        limbs = [
+            blob for blob in free if blob.gaps_to(points).min() < LIMB_GAP and not self._is_a_stranger(blob)
+        ]
+        free[:] = [blob for blob in free if blob not in limbs]
+        return limbs
 
     def _fit(self, person: Track, blob: Blob) -> float:
         """Of the pieces that a person comes apart into, they are the large, tall and moving one."""
@@ -98,13 +109,13 @@ class Follower:
         if not near:
             return 0.0
         still = self._still_share(blob)
-        changed = blob.top < person.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
-        if changed and (still > STILL_SHARE or self._is_a_thing(blob)):
+        changed = blob.top < person.blob.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
+        if changed and (still > STILL_SHARE or self._is_a_stranger(blob)):
             return 0.0
         return near * blob.area * (1.5 - still) * (0.5 + max(blob.top, 0))
 
-    def _is_a_thing(self, blob: Blob) -> bool:
-        return any(t.roams and not t.is_person and _nearness(t, blob) > 0.5 for t in self.tracks)
+    def _is_a_stranger(self, blob: Blob) -> bool:
+        return any(t.stranger and not t.is_person and _nearness(t, blob) > 0.5 for t in self.tracks)
 
     def _still_share(self, blob: Blob) -> float:
         still = self.background.still_for(blob.view, blob.pixels) >= STILL_SECONDS
@@ -126,12 +137,17 @@ class Follower:
 
     def _follow_things(self, blobs: list[Blob]) -> None:
         things = [track for track in self.tracks if not track.is_person]
-        for blob in blobs:
+        while blobs:
+            largest = blobs.pop(0)
+            blob = joined([largest, *self._take_limbs(blobs, largest)])
+            alone = all(blob.gaps_to(person.blob.sample).min() > APART for person in self.people)
             fits = [_nearness(thing, blob) * thing.blob.area for thing in things]
             if any(fits):
-                things.pop(fits.index(max(fits))).move_to(blob)
+                thing = things.pop(fits.index(max(fits)))
+                thing.move_to(blob)
+                thing.stranger |= alone and thing.personhood.travelled > APART
             else:
-                self.tracks.append(Track(next(self._ids), blob))
+                self.tracks.append(Track(next(self._ids), blob, alone))
 
 
 def _nearness(track: Track, blob: Blob) -> float:

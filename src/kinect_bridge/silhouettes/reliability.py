@@ -3,10 +3,11 @@
 import numpy as np
 
 from kinect_bridge.silhouettes.blobs import STEP, Blob
-from kinect_bridge.silhouettes.personhood import LEAST_BODY, LYING, UPRIGHT
+from kinect_bridge.silhouettes.personhood import LEAST_BODY, UPRIGHT
 from kinect_bridge.silhouettes.track import Track
 
 MISLEADING, PARTIAL = 0.25, 0.6
+DOWN_SECONDS = 0.5  # longer than the trailing leg of someone who leaves stays in view
 TOO_NEAR = 0.8  # metres, within which parts of a body drop out
 MARGIN = 3  # pixels, which spans the shadow beside an edge and a sensor's blank border
 
@@ -20,7 +21,7 @@ def reliability(person: Track) -> float:
     if not (above or (beside and scrap) or blob.centre[2] < TOO_NEAR):
         return PARTIAL if scrap or beside else 1.0
     # The hidden part may be higher, which matters unless they are plainly up, or stay plainly down.
-    stays_down = person.rest is not None and blob.top < LYING
+    stays_down = person.seen - person.low_since >= DOWN_SECONDS
     return PARTIAL if blob.top > UPRIGHT + 0.15 or stays_down else MISLEADING
 
 

@@ -20,7 +20,7 @@ def shrink(depth: Array) -> Array:
 
 def tolerance(depth: Floats) -> Floats:
     """The metres by which two readings of one surface may differ."""
-    return 0.04 + 0.006 * depth * depth
+    return 0.035 + 0.004 * depth * depth
 
 
 @lru_cache(maxsize=4)
