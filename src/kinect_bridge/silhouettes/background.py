@@ -18,10 +18,12 @@ class Background:
 
     def __init__(self, view: View) -> None:
         self.depth = np.nan_to_num(view.depth, nan=UNSEEN)
+        self.has_pets = False  # so that what comes off the furniture may well be one
         self._guessed = np.zeros(len(view.depth), bool)
         self._steady_depth = self.depth.copy()
         self._still_since = np.full(len(view.depth), view.time)
         self._uncovered = np.full(len(view.depth), -np.inf)  # when, last
+        self._vacated = self.depth.copy()  # from what depth
         self._was_further = np.zeros(len(view.depth), bool)
 
     def foreground(self, view: View) -> Bools:
@@ -48,12 +50,21 @@ class Background:
             recedes = (depth - self.depth[pixels] < BEHIND) & (
                 view.time - self._uncovered[pixels] < STILL_SECONDS
             )
+            self._vacated[pixels] = self.depth[pixels]
             self.depth[pixels] = depth + BEHIND * recedes
             self._guessed[pixels], self._uncovered[pixels] = recedes, view.time
 
-    def still_for(self, view: View, pixels: Ints) -> Floats:
-        seconds: Floats = view.time - self._still_since[pixels]
-        return seconds
+    def still(self, view: View, pixels: Ints) -> Bools:
+        still: Bools = self._still_since[pixels] <= view.time - STILL_SECONDS
+        return still
+
+    def vacated_near(self, view: View, point: Floats, above: float) -> float:
+        """The square metres of what was taken for the room that have just moved away from around a point."""
+        pixels = np.flatnonzero(self._uncovered > view.time - FADE_SECONDS)
+        were = view.rays.take(pixels, axis=1) * self._vacated[pixels]
+        near = np.square(were - point[:, None]).sum(axis=0) < 1
+        depth = were[2][near & (view.over_floor(were)[2] > above)]
+        return float(depth @ depth) / (view.lens.fx * view.lens.fy)
 
     def fade(self, view: View, people: Ints) -> None:
         """Take in whatever has been still for a while, apart from the pixels of people."""
@@ -63,9 +74,6 @@ class Background:
         step = np.where(np.abs(gap) > tolerance(view.depth), gap, BLEND * gap)
         np.add(self.depth, step, out=self.depth, where=settled)
         self._guessed[settled] = False
-
-    def take_in(self, view: View, pixels: Ints) -> None:
-        self.depth[pixels] = view.depth[pixels]
 
     def take_out(self, view: View, pixels: Ints) -> None:
         """Put the room just behind these pixels, until it is seen."""

@@ -12,6 +12,7 @@ LEAST_PIXELS, LEAST_AREA = 8, 0.015  # square metres
 MOST_BLOBS = 12
 STEP = 0.12  # metres, beyond the noise, between neighbouring pixels of two separate things
 SAMPLES = 64
+MARGIN = 3  # pixels, which spans the shadow beside an edge and a sensor's blank border
 
 
 class Blob:
@@ -57,6 +58,18 @@ class Blob:
     @cached_property
     def length(self) -> float:
         return breadth(self.points)
+
+    @cached_property
+    def cut_off(self) -> tuple[bool, bool]:
+        """Whether the highest part ends at the image's edge or something nearer: above it, and beside it."""
+        view, width = self.view, self.view.lens.width
+        highest = self.pixels[view.heights[self.pixels] >= self.top]
+        rows, columns = np.divmod(highest, width)
+        outside = np.array([rows < MARGIN, columns < MARGIN, columns >= width - MARGIN])
+        neighbours = highest + np.array([[-MARGIN * width], [-MARGIN], [MARGIN]])
+        nearer = view.depth.take(neighbours, mode="clip") < view.depth[highest] - 2 * STEP
+        above, left, right = (outside | nearer).sum(axis=1).tolist()
+        return above > 0.4 * len(highest), max(left, right) > 0.2 * len(highest)
 
     def gaps_to(self, optical: Floats) -> Floats:
         """How far each point of the sample is from the nearest of (3, M) others."""

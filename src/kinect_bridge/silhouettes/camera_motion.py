@@ -35,10 +35,10 @@ def room_moved(view: View, background: Floats) -> bool:
     return bool(area > CROWD or np.count_nonzero(changed & (gap > -SLIGHT * depth)) > most)
 
 
-def turn_between(before: View, now: View) -> Floats:
+def _turn_since(body: Blob, now: View) -> Floats:
     """The (3, 3) rotation of optical axes that best explains a knock, by a search from coarse to fine."""
-    known = np.flatnonzero(before.depth > 0)
-    points = before.optical(known[:: len(known) // PROBES + 1])
+    known = np.flatnonzero(body.view.depth > 0)
+    points = np.hstack([body.view.optical(known[:: len(known) // PROBES + 1]), body.sample])
     best: Floats = np.zeros(3)
     for step, (tilts, rolls) in zip(
         np.radians([3, 1.5, 0.7, 0.3]), [(8, 1), (2, 2), (2, 2), (2, 2)], strict=True
@@ -47,17 +47,16 @@ def turn_between(before: View, now: View) -> Floats:
         tried = best + step * offsets
         turned = np.hstack([cv2.Rodrigues(vector)[0] @ points for vector in tried])
         pixels = now.pixels_of(turned)
-        errors = np.abs(now.depth[pixels] - turned[2]) / tolerance(turned[2])
+        errors = np.abs(now.depth[pixels] - turned[2]) / (tolerance(turned[2]) + 3 * step * turned[2])
         # A point that leaves the image counts as half wrong, so that no turn wins by looking away.
         errors = np.where((pixels >= 0) & (errors == errors), np.minimum(errors, 1), 0.5)
-        best = tried[errors.reshape(len(tried), -1).sum(axis=1).argmin()]
-    turn: Floats = cv2.Rodrigues(best)[0]
-    return turn
+        best = tried[int(errors.reshape(len(tried), -1).sum(axis=1).argmin())]
+    return np.asarray(cv2.Rodrigues(best)[0], float)
 
 
 def find_again(body: Blob, view: View, on_robot: bool) -> Blob | None:
     """A body from before the camera moved, if it is still where it was."""
-    expected = view.from_floor(body.points) if on_robot else turn_between(body.view, view) @ body.optical
+    expected = view.from_floor(body.points) if on_robot else _turn_since(body, view) @ body.optical
     expected = expected[:, :: expected.shape[1] // PROBES + 1]
     pixels = np.flatnonzero(view.heights > FLOOR_THICKNESS)
     pixels = pixels[squared_distances(view.optical(pixels), expected).min(axis=1) < SAME_PLACE**2]

@@ -8,7 +8,6 @@ import numpy as np
 from kinect_bridge.silhouettes.blindness import BlindnessCheck, is_dark
 from kinect_bridge.silhouettes.blobs import squared_distances
 from kinect_bridge.silhouettes.floor_map import Surfaces, bare_floor
-from kinect_bridge.silhouettes.reliability import MISLEADING, reliability
 from kinect_bridge.silhouettes.track import Track
 from kinect_bridge.silhouettes.view import View, shrink
 from kinect_bridge.silhouettes.viewpoint import Viewpoint
@@ -60,7 +59,7 @@ class SilhouetteFinder:
         follower.follow(view)
         present = [track for track in follower.tracks if track.seen == time]
         ids = _skeleton_ids(present, skeletons)
-        people = [track for track in present if track.is_person or track.personhood.likely]
+        people = [track for track in present if track.is_reported]
         bare = self._do_chores(view, viewpoint) if time - self._chores_done >= PERIOD else None
         if not people:
             return _NOBODY if bare is None else replace(_NOBODY, bare_floor=bare)
@@ -80,10 +79,7 @@ class SilhouetteFinder:
     def _measure(self, person: Track) -> list[float]:
         blob = person.blob
         support = self._surfaces.support(blob) if self._surfaces and blob.view.floor_known else math.nan
-        trust = reliability(person)
-        if trust > MISLEADING:
-            person.top = blob.top
-        return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, trust]
+        return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, person.reliability]
 
 
 _NOBODY = Silhouettes(np.empty(0, np.int64), np.empty((0, 2), np.float32), *np.empty((6, 0), np.float32))

@@ -2,8 +2,27 @@
 
 import math
 
+import numpy as np
+
+from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
-from kinect_bridge.silhouettes.personhood import LYING, Personhood
+from kinect_bridge.silhouettes.personhood import (
+    LEAST_BODY,
+    LYING,
+    SCRAP,
+    SEATED,
+    UPRIGHT,
+    Personhood,
+    is_furniture,
+)
+from kinect_bridge.silhouettes.view import View, tolerance
+from skeleton_core.arrays import Floats
+
+REACH, SPEED, MOST_REACH = 0.25, 2.0, 0.8  # metres, metres a second, metres
+MISLEADING, PARTIAL = 0.25, 0.6
+DOWN_SECONDS = 0.5  # longer than the trailing leg of someone who leaves stays in view
+TOO_NEAR = 0.8  # metres, within which parts of a body drop out
+MEMORY = 1.0  # seconds out of sight
 
 
 class Track:
@@ -13,11 +32,13 @@ class Track:
         self.body_id = body_id
         self.blob = blob  # as last seen
         self.personhood = Personhood(blob, alone)
-        self.stranger = False  # it has moved about by itself, so it is no part of whoever it is now next to
         self.rest: Blob | None = None  # how a person lay, sat or stood when they became still
-        self.merged = False
+        self.stranger = False  # it has moved about by itself, so it is no part of whoever it is now next to
+        self.reliability = 1.0
         self.top = blob.top  # when it could last be believed
-        self.low_since = math.inf
+        self.escorted = -math.inf  # when they were last upright with a thing at their feet
+        self._low_since = math.inf
+        self._head_cut_off = -math.inf
 
     @property
     def seen(self) -> float:
@@ -27,8 +48,66 @@ class Track:
     def is_person(self) -> bool:
         return self.personhood.proven
 
-    def move_to(self, blob: Blob) -> None:
+    @property
+    def is_reported(self) -> bool:
+        return self.is_person or self.personhood.likely
+
+    def move_to(self, blob: Blob, background: Background, merged: bool = False) -> None:
         self.blob = blob
-        self.low_since = min(self.low_since, self.seen) if blob.top < LYING else math.inf
-        if not self.is_person:
-            self.personhood.weigh(blob)
+        self._low_since = min(self._low_since, self.seen) if blob.top < LYING else math.inf
+        self.personhood.weigh(blob, background)
+        self.stranger = (self.stranger or self.personhood.pet) and not self.is_person
+        if not self.is_reported:
+            return
+        if blob.top > SEATED and any(blob.cut_off):
+            self._head_cut_off = self.seen
+        self.reliability = MISLEADING if merged else self._reliability()
+        self.top = blob.top if self.reliability > MISLEADING else self.top
+        if blob.top < SEATED and self.seen - min(self._head_cut_off, self.escorted) < MEMORY:
+            # They have gone out of view, and what is left is whatever was at their feet.
+            self._become_a_thing()
+
+    def come_to_rest(self) -> None:
+        """Unless what has become still is furniture, or a scrap of it, that they left behind."""
+        blob = self.blob
+        scrap = blob.area < SCRAP and blob.top < SEATED and self.top > UPRIGHT
+        if scrap or is_furniture(blob):
+            self._become_a_thing()
+        else:
+            self.rest = blob
+
+    def _become_a_thing(self) -> None:
+        self.personhood, self.rest = Personhood(self.blob, alone=False), None
+
+    def nearness(self, blob: Blob) -> float:
+        """From 1 if all of the blob is where this last was, to 0 if it is all out of reach."""
+        reach = min(REACH + SPEED * (blob.view.time - self.seen), MOST_REACH)
+        gaps = blob.gaps_to(self.blob.sample)
+        return float(np.maximum(1 - gaps / reach, 0).sum()) / len(gaps)
+
+    def is_gone(self, view: View) -> bool:
+        """People who were low, and pets, are waited for until the camera sees through where they were."""
+        unseen = view.time - self.seen
+        if not (self.is_person or self.stranger):
+            return unseen > MEMORY / 2
+        if unseen <= MEMORY or not (self.rest or self.top < UPRIGHT):
+            return unseen > MEMORY
+        return unseen > MEMORY * (1 + 2 * self.is_person) and (further(self.blob, view) > 1).mean() > 0.5
+
+    def _reliability(self) -> float:
+        blob = self.blob
+        above, beside = blob.cut_off
+        beside |= self.seen - self._head_cut_off < DOWN_SECONDS
+        scrap = blob.area < LEAST_BODY
+        sudden = blob.area < 2 * SCRAP and blob.top < self.top - 0.5
+        if not (above or (beside and scrap) or sudden or blob.centre[2] < TOO_NEAR):
+            return PARTIAL if scrap or beside else 1.0
+        # The hidden part may be higher, which matters unless they are plainly up, or stay plainly down.
+        stays_down = self.seen - self._low_since >= DOWN_SECONDS and (blob.area > SCRAP or self.top < SEATED)
+        return PARTIAL if blob.top > UPRIGHT + 0.15 or stays_down else MISLEADING
+
+
+def further(blob: Blob, view: View) -> Floats:
+    """How far each of a blob's pixels has since moved away, as a multiple of the noise."""
+    gaps: Floats = (view.depth[blob.pixels] - blob.optical[2]) / tolerance(blob.optical[2])
+    return gaps
