@@ -1,13 +1,14 @@
 """Every node's settings, from the same YAML file for nodes and offline commands."""
 
-from collections.abc import Iterator, Mapping
+import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from gait_recognition.settings import GaitSettings
 from kinect_bridge.settings import BridgeSettings
-from kinect_monitor import NODE_NAMES
+from kinect_monitor.params_file import EVERY_NODE, Section, absolute, sections_of
 from posture_reliability.reliability.stage import ReliabilitySettings
 from posture_reliability.settings import PostureSettings
 from skeleton_core.errors import InputError
@@ -15,7 +16,7 @@ from skeleton_core.settings import describe, updated
 from skeleton_core.stream_settings import StreamSettings
 from skeleton_core.yaml_file import read_yaml
 
-EVERY_NODE = "/**"
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -29,39 +30,41 @@ class Config:
     gait_identifier: GaitSettings = field(default_factory=GaitSettings)
 
     @classmethod
-    def load(cls, path: Path) -> "Config":
-        """Read a ROS parameters file. Unlike ROS, this refuses a name that no node has."""
-        sections = read_yaml(path)
+    def load(cls, path: Path, namespace: str | None = None) -> "Config":
+        """Read a ROS parameters file as the nodes in `namespace` do; by default, in the one that it names.
+
+        Unlike ROS, this refuses a name that no node has, also in the sections of other namespaces.
+        """
+        content, config = read_yaml(path), cls()
         try:
-            return updated(cls(), dict(_changes(sections)))
+            sections = sorted(sections_of(content), key=lambda one: one.title != EVERY_NODE)  # others win
+            namespace = _chosen_namespace(path, sections, namespace)
+            for section in sections:
+                changed = updated(config, dict(_changes(section)))
+                config = changed if section.holds_in(namespace) else config
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+        return config
 
 
-def _changes(sections: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def _chosen_namespace(path: Path, sections: list[Section], given: str | None) -> str:
+    named = sorted({section.namespace for section in sections if section.namespace})
+    if given is None and len(named) == 1:
+        return named[0]
+    namespace = absolute(given or "")
+    if named and namespace not in named:  # ROS says nothing, and a threshold would silently be the default
+        _log.warning(
+            "%s: the sections for the namespace %s are left out, since ours is %s. To use one everywhere, "
+            "begin its title with /**/.",
+            *(path, " and ".join(named), namespace),
+        )
+    return namespace
+
+
+def _changes(section: Section) -> Iterator[tuple[str, Any]]:
     known = {name for name, _, _ in describe(Config())}
-    nodes_seen = set()
-    for title in sorted(sections, key=lambda title: title != EVERY_NODE):  # a node's own section wins
-        node, section = str(title).rpartition("/")[2], sections[title]
-        if title != EVERY_NODE and node not in NODE_NAMES:
-            raise InputError(f"There is no node '{title}'; use {EVERY_NODE} or {', '.join(NODE_NAMES)}.")
-        if node in nodes_seen:
-            raise InputError(f"There are two sections for {node}; merge them, or use one file per camera.")
-        nodes_seen.add(node)
-        if not isinstance(section, dict) or list(section) != ["ros__parameters"]:
-            raise InputError(
-                f"Section '{title}' is malformed; put all its settings under 'ros__parameters:'."
-            )
-        owners = ("streams", *(NODE_NAMES if title == EVERY_NODE else [node]))
-        for name, value in _flattened(section["ros__parameters"] or {}):
-            if name != "use_sim_time":  # ROS's own; our times come from the data
-                names = [f"{owner}.{name}" for owner in owners if f"{owner}.{name}" in known]
-                yield from ((full_name, value) for full_name in names or [f"{node}.{name}"])
-
-
-def _flattened(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict) and len(path) < 4:
-        for key, inner in value.items():
-            yield from _flattened(inner, (*path, str(key)))
-    else:
-        yield ".".join(path), value
+    for name, value in section.values.items():
+        owners = [owner for owner in ("streams", *section.nodes) if f"{owner}.{name}" in known]
+        if not owners:  # for `updated` to refuse
+            yield (name if len(section.nodes) > 1 else f"{section.nodes[0]}.{name}"), value
+        yield from ((f"{owner}.{name}", value) for owner in owners)

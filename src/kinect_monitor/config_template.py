@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from kinect_monitor import NODE_NAMES
-from kinect_monitor.config import EVERY_NODE, Config
+from kinect_monitor.config import Config
+from kinect_monitor.params_file import EVERY_NODE
 from skeleton_core.settings import describe
 
 _HEADING = """\

@@ -1,5 +1,6 @@
 """Options that every command which reads a camera or a recording shares."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -12,6 +13,7 @@ _OPTIONS = (
     click.option("--preset", metavar="NAME", help="The camera driver: kinect_ros2 (default), kinect2, "
                  "realsense, orbbec, azure_kinect, or a preset file."),
     click.option("--config", metavar="FILE", help="Settings, in the nodes' own YAML."),
+    click.option("--namespace", metavar="NAME", help="The camera's namespace, which picks its settings."),
     click.option("--axes", metavar="NAME", help="A CSV's axes: kinect (default), optical, nuitrack or z_up."),
     click.option("--units", metavar="UNIT", help="A CSV's length unit: m (default), cm or mm."),
     click.option("--layout", metavar="NAME", help="Without a header: kinect_v1, kinect_v2 or openni."),
@@ -30,13 +32,15 @@ def with_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the shared options, and pass them to the command as `inputs`."""
 
     @wraps(command)
-    def wrapper(*, preset: str | None, config: str | None, **options: Any) -> Any:
+    def wrapper(*, preset: str | None, config: str | None, namespace: str | None, **options: Any) -> Any:
         from kinect_bridge.presets import load_preset
         from kinect_monitor.config import Config
         from kinect_monitor.inputs import Inputs
 
         changes = {f"kinect_bridge.csv.{name}": options.pop(name) for name in _CSV_OPTIONS}
-        inputs = Inputs(Config.load(Path(config)) if config else Config())
+        if "ros_args" in options:
+            namespace, options["ros_args"] = _in_namespace(namespace, options["ros_args"])
+        inputs = Inputs(Config.load(Path(config), namespace) if config else Config())
         inputs = inputs.with_settings({"kinect_bridge.preset": preset, **changes})
         load_preset(inputs.config.kinect_bridge.preset)  # a misspelt one is refused before any work
         return command(inputs=inputs, **options)
@@ -44,6 +48,14 @@ def with_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         wrapper = option(wrapper)
     return wrapper
+
+
+def _in_namespace(namespace: str | None, ros_args: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """The nodes' namespace, and arguments that put them there. ROS heeds the first such rule."""
+    if namespace:
+        ros_args += ("--ros-args", "-r", f"__ns:=/{namespace.strip('/')}")
+    rules = (argument.partition("__ns:=")[2] for argument in ros_args if re.match(r"(\w+:)?__ns:=", argument))
+    return next(rules, "/"), ros_args
 
 
 def with_ros(command: Callable[..., Any]) -> Callable[..., Any]:
