@@ -45,19 +45,17 @@ def raised(raw: Block) -> list[Alert]:
     return [alert for alert in Pipeline().process(FloorEstimator().process(raw)).alerts if alert.end is None]
 
 
-def falls_in(
-    block: Block, reliability: Reliability | None = None, kinds: tuple = (AlertKind.FALL,)
-) -> list[float]:
-    """When `fall` is raised in a block that has its floor. That needs neither angles nor postures."""
+def alert_changes(monitor: AlertMonitor, block: Block, reliability: Reliability) -> list[Alert]:
+    """For a block that has its floor. Falls need neither angles nor postures, so none are given."""
     nothing, rows = np.zeros((block.row_count, len(Angle))), block.row_count
-    changes = AlertMonitor().process(
-        block,
-        reliability or ReliabilityEstimator().process(block),
-        Angles(nothing, nothing),
-        Postures([Posture.UNKNOWN] * rows, nothing[:, 0]),
-        [None] * rows,
-    )
-    return [alert.raised for alert in changes if alert.end is None and alert.kind in kinds]
+    postures = Postures([Posture.UNKNOWN] * rows, nothing[:, 0])
+    return monitor.process(block, reliability, Angles(nothing, nothing), postures, [None] * rows)
+
+
+def falls_in(block: Block) -> list[float]:
+    """When `fall` is raised."""
+    changes = alert_changes(AlertMonitor(), block, ReliabilityEstimator().process(block))
+    return [alert.raised for alert in changes if alert.end is None and alert.kind == AlertKind.FALL]
 
 
 def plain_rule(block: Block) -> list[float]:

@@ -142,6 +142,8 @@ def test_recorded_outputs_replay_through_the_nodes_again(new_probe, tmp_path):
     write_bag(tmp_path / "bag", sorted(entries, key=lambda entry: entry[1]))
     second = play(new_probe(), tmp_path / "bag", separately=False)
     assert [alert.state for alert in first["alerts"]] == ["raised", "cleared"]
+    for alert in (*first["alerts"], *second["alerts"]):  # the two rooms differ in name alone
+        alert.camera = alert.position.header.frame_id = ""
     assert second["alerts"] == first["alerts"]
     assert_same(second, *analyze(tmp_path / "bag", tmp_path / "out"))
 

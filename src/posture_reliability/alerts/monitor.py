@@ -25,7 +25,7 @@ from skeleton_core.silhouettes import NO_SILHOUETTES
 
 WATCHES: dict[str, type[Watch]] = {"sensor": SensorWatch, "falls": FallWatch, "holds": HoldWatch}
 # Seconds into a silence at which the watches run, the same live as in a recording's gap.
-TICKS = (0.7, *range(1, 120), *range(120, DAY, 60))
+TICKS = (0.65, *range(1, 120), *range(120, DAY, 60))
 
 
 class AlertMonitor:
@@ -67,28 +67,24 @@ class AlertMonitor:
         postures: Postures,
         people: Sequence[str | None],
     ) -> list[Alert]:
-        block, floor_moved = self._floor.process(block)
+        block = self._floor.process(block)
         skeletons, count = Skeletons(block, angles, postures), block.frame_count
         frames = zip(
             block.times.tolist(),
             block.stamps.tolist(),
             [False] * count if block.restarts is None else block.restarts.tolist(),
             self._observer.observe(block, reliability, self.settings.min_reliability),
-            zip(
-                block.floor_known.tolist(),
-                floor_moved,
-                block.silhouettes or [NO_SILHOUETTES] * count,
-                strict=True,
-            ),
+            block.floor_known.tolist(),
+            block.silhouettes or [NO_SILHOUETTES] * count,
             strict=True,
         )
-        for time, stamp, restarts, observations, surroundings in frames:
+        for time, stamp, restarts, observations, known, silhouettes in frames:
             step = self._advance(time, stamp, restarts)
             self._tracks = followed(self._tracks, observations, self._time)
             seen = [track for track in self._tracks if track.latest in observations]
             for track in seen:
                 track.person = None if track.latest.row is None else people[track.latest.row]
-            self._update(Moment(self._time, step, self._tracks, seen, 0.0, *surroundings, skeletons))
+            self._update(Moment(self._time, step, self._tracks, seen, 0.0, known, silhouettes, skeletons))
         return self._ledger.take_changes()
 
     def silence(self, seconds: float, now: float = 0.0) -> list[Alert]:

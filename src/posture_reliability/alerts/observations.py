@@ -17,10 +17,11 @@ Place = tuple[float, float]  # x and y in the floor frame
 FLESH = 0.15  # metres from the joints of the trunk to the outline of the body
 HIPS_PER_CHEST = 0.62  # the ratio of their heights, for a body whose hips are not seen
 SURE_LEGS = 0.5  # trackers give this confidence, or less, to legs that they guess
-SHORTEST_TRUNK = 0.27  # metres; trackers shrink a skeleton to fit whatever they still see
 TUCKED = 0.3  # metres along the floor within which the feet are under the hips
 # An impact shakes every joint just when it matters most, so a skeleton loses its trust only this fast.
 TRUST_LOST_PER_SECOND = 0.5
+# Trackers shrink a skeleton to fit whatever they still see. One that is often too short is no person's.
+SHORTEST_TRUNK, MOST_MISSHAPEN, SHAPE_SECONDS = 0.27, 0.15, 3.0
 
 _PARTS = ("shoulder", "hip", "knee", "ankle")
 _WEIGHTS = np.array(
@@ -55,41 +56,55 @@ class Observation(NamedTuple):
     row: int | None = None  # of its skeleton in the block
 
 
+class _Trust(NamedTuple):
+    """How far one skeleton's heights can be believed."""
+
+    time: float
+    joints: float = 0.0
+    misshapen: float = 0.0  # the share of its recent frames
+
+    def after(self, time: float, chest: list[float], hips: list[float]) -> "_Trust":
+        step = abs(time - self.time)
+        shrunk = math.dist(chest[:3], hips[:3]) < SHORTEST_TRUNK
+        misshapen = self.misshapen + (shrunk - self.misshapen) * min(step / SHAPE_SECONDS, 1)
+        return _Trust(time, max(chest[3], self.joints - TRUST_LOST_PER_SECOND * step), misshapen)
+
+    @property
+    def reliability(self) -> float:
+        return self.joints * max(1 - self.misshapen / MOST_MISSHAPEN, 0)
+
+
 class Observer:
     """Turns frames into observations."""
 
     def __init__(self) -> None:
-        self._trust: dict[int, tuple[float, float]] = {}  # each body's time and reliability in the last frame
+        self._trust: dict[int, _Trust] = {}  # of the bodies in the last frame
 
     def observe(self, block: Block, reliability: Reliability, least: float) -> Iterator[list[Observation]]:
         """Those of each frame. Where a person has both, a silhouette gives the heights if it is reliable."""
         weights = _WEIGHTS * (block.confidence > 0)[:, None]
-        values = np.dstack([np.nan_to_num(block.points), reliability.combined])
+        values = np.empty((block.row_count, JOINT_COUNT, 4))
+        values[..., :3], values[..., 3] = block.points, reliability.combined
+        values[np.isnan(values)] = 0
         totals = weights.sum(axis=2, keepdims=True)
         parts = (weights @ values / np.where(totals > 0, totals, np.nan)).tolist()
-        body_ids, all_seen = (
-            block.body_ids.tolist(),
-            block.silhouettes or [NO_SILHOUETTES] * block.frame_count,
-        )
+        body_ids = block.body_ids.tolist()
+        all_seen = block.silhouettes or [NO_SILHOUETTES] * block.frame_count
         for time, rows, seen in zip(block.times.tolist(), block.rows_by_frame(), all_seen, strict=True):
-            people = {
-                body_ids[row]: _of_skeleton(
-                    body_ids[row], row, self._trusted(body_ids[row], time, chest[3]), *parts[row]
-                )
-                for row in rows
-                if not math.isnan((chest := parts[row][0])[0])
-            }
-            self._trust = {body_id: (time, person.reliability) for body_id, person in people.items()}
+            people, before, self._trust = {}, self._trust, {}
+            for row in rows:
+                body_id, (chest, hips, *_) = body_ids[row], parts[row]
+                if not math.isnan(chest[0]):
+                    trust = self._trust[body_id] = (before.get(body_id) or _Trust(time)).after(
+                        time, chest, hips
+                    )
+                    people[body_id] = _of_skeleton(body_id, row, trust.reliability, *parts[row])
             for outline in _of_silhouettes(seen):
                 if (skeleton := people.get(outline.body_id)) is None:
                     people[outline.body_id] = outline
                 elif outline.reliability >= least:
                     people[outline.body_id] = outline._replace(legs=skeleton.legs, row=skeleton.row)
             yield list(people.values())
-
-    def _trusted(self, body_id: int, time: float, reliability: float) -> float:
-        then, before = self._trust.get(body_id, (time, 0.0))
-        return max(reliability, before - TRUST_LOST_PER_SECOND * abs(time - then))
 
 
 def _of_silhouettes(seen: Silhouettes) -> Iterator[Observation]:
@@ -115,8 +130,6 @@ def _of_skeleton(
     legs = _legs(hips[:3], knees[:3], ankles[:3]) if knees[3] > SURE_LEGS < ankles[3] else Legs.UNSEEN
     if math.isnan(hips[0]):
         hips, legs = [chest[0], chest[1], chest[2] * HIPS_PER_CHEST], Legs.UNSEEN
-    elif math.dist(chest[:3], hips[:3]) < SHORTEST_TRUNK:
-        reliability = 0.0
     support = min(chest[2], hips[2]) - FLESH if legs in (Legs.HANGING, Legs.LEVEL) else math.nan
     place = (chest[0] + hips[0]) / 2, (chest[1] + hips[1]) / 2
     length = math.dist(chest[:2], hips[:2])

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from posture_reliability.alerts.falls.stance import USUAL_TOP
+from posture_reliability.alerts.falls.stance import LYING_TOP, USUAL_TOP
 from posture_reliability.alerts.ledger import without_name
 from skeleton_core.alert_kinds import Reason, Severity, kind_named
 from skeleton_core.results import Alert
@@ -42,6 +42,7 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
             {
                 **{name: spell[name] for name in ("body_id", "since", "seen", "lying")},
                 "place": place,
+                "top": LYING_TOP,
                 "standing_top": USUAL_TOP,
                 "seen_down": spell["seen"] - spell["since"],
                 "falls": [spell["fall"]] if spell["fall"] else [],
@@ -58,7 +59,10 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
         "floor": None,
         "alerts": [alert | {"position": places.get(alert["id"])} for alert in state["alerts"]],
         "withheld": [],
-        "watches": {"falls": episodes, "holds": list(holders.values())},
+        "watches": {
+            "falls": [{"episode": episode, "others": []} for episode in episodes],
+            "holds": list(holders.values()),
+        },
     }
 
 

@@ -8,9 +8,10 @@ from posture_reliability.alerts.observations import Observation
 
 TIMEOUT = 1.0  # seconds unseen after which a track ends
 GHOST_SECONDS = 1.0  # a track that is younger may be the tracker's invention
-# Metres by which a person may seem to move between two frames, and the m/s that each second adds.
-REACH, WALKING_SPEED = 0.6, 1.0
-RISE, RISING_SPEED = 0.3, 0.8
+# Metres by which a body may seem to move between two frames. A new id may also go on at the old speed.
+NEW_ID_REACH, SAME_ID_REACH, WALKING_SPEED = 0.35, 0.6, 1.0
+# Getting up takes several frames, so a greater rise is a step to somebody else.
+RISE, RISING_SPEED, LONGEST_FRAME = 0.3, 1.5, 0.2
 SAME_ID_BONUS = 0.1  # metres
 
 
@@ -23,6 +24,7 @@ class Track:
     latest: Observation
     seen: float
     step: float = 0.0  # seconds between the last two observations
+    speed: float = 0.0  # m/s between them
     person: str | None = None  # the name that gait gave in the latest frame
 
     @property
@@ -33,12 +35,19 @@ class Track:
         """How far `now` is from the latest observation; infinite if nobody could have got there."""
         before, absence = self.latest, time - self.seen
         travel, rise = math.dist(before.place, now.place), now.top - before.top
-        same_id = before.body_id == now.body_id
-        # A tracker that has lost its hold on a falling body finds it again on the floor.
-        sank = same_id and rise < -RISE
-        if travel > (REACH + WALKING_SPEED * absence) * (1 + sank) or rise > RISE + RISING_SPEED * absence:
-            return math.inf
-        return math.hypot(travel, rise, now.middle - before.middle) + absence - SAME_ID_BONUS * same_id
+        change = math.hypot(travel, rise)
+        if same_id := before.body_id == now.body_id:
+            # A tracker that has lost its hold on a falling body finds it again on the floor.
+            reach = (SAME_ID_REACH + WALKING_SPEED * absence) * (2 if rise < -RISE else 1)
+            possible = travel < reach and rise < RISE + RISING_SPEED * min(absence, LONGEST_FRAME)
+        else:
+            possible = change < NEW_ID_REACH + self.speed * min(absence, LONGEST_FRAME) and rise < RISE
+        return change + absence - SAME_ID_BONUS * same_id if possible else math.inf
+
+    def continue_with(self, now: Observation, time: float) -> None:
+        before, self.step = self.latest, time - self.seen
+        moved = math.dist((*before.place, before.top), (*now.place, now.top))
+        self.latest, self.seen, self.speed = now, time, moved / max(self.step, LONGEST_FRAME / 2)
 
 
 def followed(tracks: list[Track], observations: list[Observation], time: float) -> list[Track]:
@@ -49,7 +58,7 @@ def followed(tracks: list[Track], observations: list[Observation], time: float) 
     unclaimed, continued = list(observations), set()
     for distance, track, now in sorted(claims, key=lambda claim: claim[0]):
         if distance < math.inf and track not in continued and now in unclaimed:
-            track.latest, track.step, track.seen = now, time - track.seen, time
+            track.continue_with(now, time)
             continued.add(track)
             unclaimed.remove(now)
     return tracks + [Track(now, time, now, time) for now in unclaimed]

@@ -29,7 +29,6 @@ class Moment:
     seen: list[Track] = field(default_factory=list)  # those in this frame
     silence: float = 0.0  # seconds without a frame; 0 in a frame
     floor_known: bool = False
-    floor_moved: bool = False  # so heights cannot be compared with those before
     silhouettes: Silhouettes = NO_SILHOUETTES
     skeletons: Skeletons | None = None
 

@@ -1,6 +1,7 @@
 import pytest
 
-from kinect_bridge.floor.estimator import FloorEstimator
+from kinect_bridge.perception import Perception
+from kinect_bridge.settings import BridgeSettings
 from posture_reliability.alerts.monitor import AlertMonitor
 from posture_reliability.reliability.stage import ReliabilityEstimator
 from skeleton_core.results import Angles, Postures, Reliability
@@ -13,7 +14,7 @@ def watch():
     def run(
         scene, monitor=None, *, block=None, frames=(0, None), size=10**6, trust=1.0, labels=None, person=None
     ):
-        monitor, block = monitor or AlertMonitor(), FloorEstimator().process(block or scene.block)
+        monitor, block = monitor or AlertMonitor(), Perception(BridgeSettings()).process(block or scene.block)
         combined = ReliabilityEstimator().process(block).combined * trust
         labels = scene.labels.tolist() if labels is None else [labels] * block.row_count
         start, stop = frames[0], frames[1] or block.frame_count

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from bench.alerts import falls_in, score
-from bench.datasets import florence, hepach, msr, nuitrack, utkinect
-from bench.perturbations import ENDINGS, cut_off
+from bench.datasets import florence, folder, hepach, msr, nuitrack, utkinect
+from bench.perturbations import ENDINGS, PERTURBATIONS, cut_off
 from kinect_bridge.floor.estimator import FloorEstimator
+from kinect_monitor.inputs import Inputs
+from kinect_monitor.pipeline import Pipeline
 from kinect_monitor.simulator import TRACKERS, Actor, Camera, simulate
 from posture_reliability.alerts.monitor import AlertMonitor
 from posture_reliability.alerts.settings import AlertSettings
@@ -30,7 +32,8 @@ def test_a_fall_is_raised_within_a_second_then_lying_and_both_clear(watch, story
     assert story(changes) == "+fall +lying -fall -lying"
     assert scene.falls[0].start < fall.start < fall.raised < scene.falls[0].end + 1
     assert lying.raised - lying.start == pytest.approx(10, abs=0.3)
-    assert changes[2] == replace(fall, end=changes[2].end)
+    assert (changes[2].id, changes[2].reason) == (fall.id, "recovered")
+    assert fall.position == pytest.approx(scene.points[int(5 * rate), 1, :2], abs=0.4)
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -128,7 +131,7 @@ def test_a_new_body_id_on_the_floor_continues_the_alerts(watch, story, absence):
 
 def test_standing_up_unseen_clears_the_fall(watch, story):
     assert (
-        story(watch(simulate(standing().fall().wait(1).leave().get_up().enter().wait(1), HIGH)))
+        story(watch(simulate(standing().fall().wait(1).leave().get_up().enter().wait(3), HIGH)))
         == "+fall -fall"
     )
 
@@ -139,17 +142,70 @@ def test_a_helper_who_kneels_and_leaves_clears_nothing(watch, story):
     assert story(watch(simulate([patient, helper], HIGH))) == "+fall +lying"
 
 
-def test_no_alert_stays_open_for_ever(watch, story):
-    scene = simulate(standing().fall().wait(1).leave().wait(65), HIGH)
+def test_someone_unseen_is_announced_again_and_again(watch, story):
+    scene = simulate(standing().fall().wait(1).leave().wait(125), HIGH)
     changes = watch(scene, AlertMonitor(AlertSettings(unseen_seconds=60)))
-    assert story(changes) == "+fall +lying -fall -lying"
-    assert "not seen getting up" in changes[-1].message
+    assert story(changes) == " ".join(["+fall +lying"] * 3)
+    assert len({alert.id for alert in changes}) == 2
+    assert changes[-1].message.endswith("Not seen for 2 min, and not seen getting up.")
+
+
+@pytest.mark.parametrize("stay", [Actor.all_fours, Actor.kneel, Actor.sit_on_floor])
+def test_half_way_up_is_not_up(watch, story, stay):
+    assert set(story(watch(simulate(stay(standing().fall().wait(1), 40), HIGH))).split()) == {
+        "+fall",
+        "+lying",
+    }
+
+
+def test_a_chair_or_a_bed_is_up(watch, story):
+    for actor in (
+        standing().fall().wait(1).crouch().sit(5),
+        standing().fall().wait(1).lie_on((3, 1), 0, 0.55).wait(33),
+    ):
+        assert story(watch(simulate(actor, HIGH))) == "+fall -fall"
+
+
+def test_sitting_on_the_floor_is_lying_after_a_minute_and_kneeling_is_nothing(watch):
+    (lying,) = watch(simulate(standing().sit_on_floor(65), HIGH))
+    assert (lying.kind, lying.raised - lying.start) == ("lying", pytest.approx(60, abs=0.3))
+    assert watch(simulate(standing().kneel(65), HIGH)) == []
+
+
+def test_an_open_alert_does_not_hide_a_new_fall(watch, story):
+    assert (
+        story(watch(simulate(standing().fall().wait(1).kneel(3).fall("left").wait(1), HIGH))) == "+fall +fall"
+    )
+    first, second = standing().fall().wait(1).leave(), Actor(at=(5, 1)).wait(4).walk((3, 0.3)).fall().wait(2)
+    assert story(watch(simulate([first, second], HIGH))).startswith("+fall +fall")
+
+
+def test_ids_that_swap_as_someone_passes_a_croucher_are_no_fall(watch):
+    scene = simulate([standing().crouch(6), Actor(at=(3.5, 2)).wait(2).walk((3.5, -2))], HIGH)
+    swapped = scene.block.body_ids ^ (scene.block.row_times > 4.2)
+    assert watch(scene, block=replace(scene.block, body_ids=swapped)) == []
+
+
+@pytest.mark.real_data
+def test_the_field_cases_give_the_results_in_their_names():
+    scenes = sorted(folder("field_cases").glob("scenes/*.csv"))
+    assert len(scenes) >= 14
+    for path in scenes:
+        pipeline = Pipeline()
+        changes = [alert for block in Inputs().blocks(path) for alert in pipeline.process(block).alerts]
+        endings = {(alert.kind, alert.reason) for alert in changes if alert.severity == "critical"}
+        raised = {("fall", None), ("lying", None)}
+        if path.name.startswith("down"):
+            assert endings and endings <= raised, path.name
+        else:
+            recovered = raised | {("fall", "recovered"), ("lying", "recovered")}
+            assert endings == (recovered if path.name.startswith("recovers") else set()), path.name
 
 
 @pytest.mark.real_data
 def test_real_falls_are_caught():
-    caught, falls, false = score(nuitrack.recordings())
-    assert caught >= 0.95 * falls
+    caught, falls, false = score(nuitrack.recordings(), perturbation=PERTURBATIONS["1 cm of jitter"])
+    assert caught >= 0.9 * falls
     assert false <= falls / 20
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kinect_monitor.simulator import Actor, Camera, simulate
-from posture_reliability.alerts.holds import longest_hold
+from posture_reliability.alerts.holds.conditions import longest_hold
 from posture_reliability.alerts.monitor import AlertMonitor
 from posture_reliability.alerts.settings import AlertSettings
 
@@ -39,6 +39,16 @@ def test_long_sitting_spans_changes_of_posture(watch, story):
     scene = simulate(Actor().wait(1).sit(25).sit(10, flexion=40).sit(30).stand(7), SLOW)
     changes = watch(scene, AlertMonitor(AlertSettings(long_sitting_seconds=60)))
     assert story(changes) == "+long_sitting -long_sitting"
+
+
+def test_a_hold_follows_the_person_through_a_dropout_and_a_new_id(watch, story):
+    scene = simulate(Actor().wait(1).sit(100).leave().wait(12).enter().wait(60), SLOW)
+    assert story(watch(scene, AlertMonitor(AlertSettings(long_sitting_seconds=150)))) == "+long_sitting"
+
+
+def test_someone_who_sits_down_elsewhere_starts_afresh(watch):
+    first, second = Actor().wait(1).sit(100).leave(), Actor(at=(3, 2)).leave().sit(103).enter().wait(60)
+    assert watch(simulate([first, second], SLOW), AlertMonitor(AlertSettings(long_sitting_seconds=150))) == []
 
 
 def test_a_users_own_labels(watch, story):

@@ -1,4 +1,5 @@
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -39,7 +40,7 @@ def test_block_size_does_not_matter(watch, scene, size):
 def test_open_alerts_carry_names_even_if_learnt_late(watch, scene):
     monitor = AlertMonitor()
     (fall,) = watch(scene, monitor, frames=(0, 50))
-    assert monitor.open == [fall]
+    assert [alert.id for alert in monitor.open] == [fall.id]
     assert (fall.person, fall.message) == (None, "Someone has fallen.")
     lying, _ = watch(scene, monitor, frames=(50, BOTH_RAISED), person="Ada")
     assert lying.message.startswith("Ada has been on the floor")
@@ -90,15 +91,61 @@ def test_open_alerts_survive_a_restart_and_clear_as_they_would_have(watch, scene
     assert [alert.end - downtime for alert in cleared] == pytest.approx([a.end for a in expected], abs=0.4)
 
 
-@pytest.mark.parametrize(("body_id", "metres", "expected"), [(0, 2.5, "+lying"), (7, 0.0, "-fall")])
-def test_after_a_restart_the_place_tells_who_got_up_and_not_the_id(watch, story, body_id, metres, expected):
+@pytest.mark.parametrize(("body_id", "metres"), [(0, 2.5), (0, 0.0), (7, 0.0)])
+def test_someone_who_stands_there_after_a_restart_may_be_a_helper(watch, story, body_id, metres):
     fallen, before, after = simulate(Actor().wait(1).fall("left").wait(2)), AlertMonitor(), AlertMonitor()
     assert story(watch(fallen, before)) == "+fall"
     after.restore(before.save())
     x, y, _ = fallen.points[-1, 0]
-    upright = simulate(Actor(at=(x + metres, y)).wait(2))
+    upright = simulate(Actor(at=(x + metres, y)).wait(12))
     block = replace(upright.block, times=upright.block.times + 20, body_ids=upright.block.body_ids + body_id)
-    assert story(watch(upright, after, block=block)) == expected
+    assert story(watch(upright, after, block=block)) == "+lying"
+
+
+def test_a_name_that_gait_has_dropped_is_not_used_again(watch, scene):
+    monitor = AlertMonitor()
+    (fall,) = watch(scene, monitor, frames=(0, 50), person="Ada")
+    later = watch(scene, monitor, frames=(50, BOTH_RAISED))
+    assert (fall.person, [(alert.person, alert.message[:7]) for alert in later]) == (
+        "Ada",
+        [(None, "Someone")] * 2,
+    )
+
+
+def test_a_snooze_holds_alerts_back_and_raises_what_still_holds(watch, story, scene):
+    monitor = AlertMonitor()
+    monitor.snooze(20)
+    changes = watch(scene, monitor)
+    assert story(changes[:3]) == "+fall +lying +bad_posture"
+    assert (changes[0].start, changes[0].raised) == (pytest.approx(1.4, abs=0.4), pytest.approx(20, abs=0.2))
+    monitor = AlertMonitor()
+    monitor.snooze(100, ["Fall", "lying"])
+    assert story(watch(scene, monitor)) == "+bad_posture -bad_posture"
+
+
+def test_ending_a_snooze_raises_at_once_and_a_lost_sensor_is_never_snoozed_unasked(watch, story, scene):
+    monitor = AlertMonitor()
+    monitor.snooze(600)
+    assert story(watch(scene, monitor, frames=(0, 50)) + monitor.silence(6)) == "+sensor_lost"
+    assert story(monitor.snooze(0)) == "+fall"
+    for seconds, kinds in ((-1, []), (float("nan"), []), (1e6, []), (5, ["fire"])):
+        with pytest.raises(InputError):
+            monitor.snooze(seconds, kinds)
+
+
+def test_a_kind_can_be_switched_off(watch, story, scene):
+    monitor = AlertMonitor(AlertSettings(disabled="bad_posture, lying"))
+    assert story(watch(scene, monitor)) == "+fall -fall"
+    with pytest.raises(InputError, match="no alert kind 'falls'"):
+        AlertSettings(disabled="falls")
+
+
+def test_a_test_alert_waits_to_be_acknowledged():
+    monitor = AlertMonitor()
+    (alert,) = monitor.test(now=50)
+    assert (alert.kind, alert.severity, alert.raised, alert.position) == ("test", "critical", 50, None)
+    assert monitor.test(now=60) == [alert]
+    assert monitor.acknowledge(alert.id)[0].reason == "acknowledged"
 
 
 @pytest.mark.parametrize("state", [[], {}, {"version": 99}, {"version": 1, "alerts": [{"kind": "fire"}]}])
@@ -107,21 +154,27 @@ def test_a_damaged_state_is_refused(state):
         AlertMonitor().restore(state)
 
 
-def test_a_jump_back_clears_everything_and_the_next_lap_has_new_ids(watch, story, scene):
-    monitor = AlertMonitor()
-    first, second = (watch(scene, monitor, frames=(0, BOTH_RAISED)) for _ in range(2))
-    assert story(second) == "-fall -lying -bad_posture " + story(first)
-    assert not {alert.id for alert in first} & {alert.id for alert in monitor.open}
+def test_a_replay_that_loops_starts_afresh_with_new_ids(watch, story, scene):
+    once = scene.block.frames(0, BOTH_RAISED)
+    rows = slice(once.row_count)
+    twice = replace(scene, labels=np.tile(scene.labels[rows], 2), angles=np.tile(scene.angles[rows], (2, 1)))
+    changes = watch(twice, block=Block.concatenate([once, once]))
+    assert story(changes) == "+fall +lying +bad_posture -fall -lying -bad_posture +fall +lying +bad_posture"
+    assert {alert.reason for alert in changes[3:6]} == {"restarted"}
+    assert len({alert.id for alert in changes}) == 6
 
 
-def test_one_late_frame_clears_nothing(watch, story, scene):
-    assert story(watch(scene, block=retimed(scene, 200, -0.3))) == story(watch(scene))
+@pytest.mark.parametrize("seconds", [-0.3, -2, -3600, 1e9])
+def test_a_clock_that_is_set_changes_nothing_but_the_dates(watch, story, scene, seconds):
+    changes, expected = watch(scene, block=retimed(scene, 200, seconds)), watch(scene)
+    assert story(changes) == story(expected)
+    assert changes[-1].end - seconds == pytest.approx(expected[-1].end, abs=0.4)
 
 
 def test_memory_stays_flat_as_people_come_and_go(watch):
     scene, monitor = simulate(Actor().wait(200), Camera(rate=5)), AlertMonitor()
     watch(scene, monitor, block=replace(scene.block, body_ids=np.arange(scene.block.row_count) // 5))
-    assert len(monitor._falls._bodies) + len(monitor._holds.holders) < 15
+    assert len(pickle.dumps(monitor)) < 10_000
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

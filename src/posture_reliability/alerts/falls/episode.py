@@ -3,14 +3,13 @@
 import math
 from dataclasses import dataclass, field
 
-from posture_reliability.alerts.falls.subject import Subject
 from posture_reliability.alerts.observations import Place
 from skeleton_core.silhouettes import CELL, BareFloor
 
-NEAR, ON_THE_SPOT = 1.5, 0.8  # metres
-OVERLAP_SECONDS = 1.0  # for which a tracker may show one person twice
-UNKNOWN_COMPANY = 99  # after a time in which anyone could have come unseen
-BODY_RADIUS, BARE_SHARE = 0.6, 0.95  # the floor round a place that must be seen empty, and how much of it
+BODY_RADIUS, BARE_SHARE = (
+    0.6,
+    0.95,
+)  # metres of floor round a place that must be seen empty, and how much of it
 
 
 @dataclass
@@ -18,34 +17,22 @@ class Episode:
     """All that is saved of it over a restart. Times are the monitor's own."""
 
     body_id: int
-    place: Place
+    place: Place  # where they were last seen,
+    top: float  # and how high they were
     since: float
     seen: float
     standing_top: float
     wait: float = 0.0  # how much of the time until `lying` has passed, from 0 to 1
     seen_down: float = 0.0  # seconds
     sitting: bool = False  # when last seen down
-    company: int = 0  # the most others who have been in view at once
-    reminders: int = 0  # since the person was last seen
+    empty_since: float | None = None
+    reminders: int = 0  # since they were last seen
     falls: list[str] = field(default_factory=list)  # alert ids
     lying: str | None = None
 
     @property
     def alerts(self) -> list[str]:
         return [*self.falls, self.lying] if self.lying else self.falls
-
-    def is_found_in(self, subject: Subject) -> bool:
-        """Whether this is the same person, found again on the floor. Someone who walked up is a helper."""
-        track = subject.track
-        return (
-            subject.found_down
-            and track.began > self.seen - OVERLAP_SECONDS
-            and math.dist(track.first.place, self.place) < NEAR
-        )
-
-    def may_have_got_up_as(self, subject: Subject, others: int) -> bool:
-        """Whether a track that has just begun can be nobody else, with so many `others` in view."""
-        return others >= self.company and math.dist(subject.track.first.place, self.place) < ON_THE_SPOT
 
     def is_empty(self, bare: BareFloor) -> bool:
         """Whether depth shows the floor all round the place, with nothing on it."""

@@ -8,7 +8,6 @@ LOWEST_FURNITURE = 0.25
 LYING_TOP, SITTING_TOP = 0.25, 0.65  # the highest tops of those on the floor, over `floor_height`
 STRETCHED_OUT = 1.2  # a length that nobody has who sits or kneels
 RAISED_TRUNK = 0.45  # from a seat to the top of whoever sits on it
-HIGHEST_KNEELING_HIPS = 0.72
 STANDING_SHARE = 0.83  # of a person's own top; on the knees it is 0.75 at most
 USUAL_TOP = 1.52  # of someone who has not been seen to walk
 
@@ -24,6 +23,7 @@ class Stance(Enum):
     LYING = auto()
 
 
+FURNITURE = (Stance.SEATED, Stance.IN_BED)
 DOWN = (Stance.SITTING_ON_THE_FLOOR, Stance.LYING)
 
 
@@ -36,8 +36,7 @@ def stance_of(now: Observation, floor_height: float, standing_top: float = USUAL
             return Stance.LYING
         sits = now.top < floor_height + SITTING_TOP and now.legs is not Legs.FOLDED
         return Stance.SITTING_ON_THE_FLOOR if sits else Stance.BETWEEN
-    if now.legs is Legs.UNSEEN:
-        stands = now.top > STANDING_SHARE * standing_top
-    else:
-        stands = now.legs is Legs.STRAIGHT or now.middle > HIGHEST_KNEELING_HIPS + 0.1
+    stands = now.legs is Legs.STRAIGHT or (
+        now.legs is Legs.UNSEEN and now.top > STANDING_SHARE * standing_top
+    )
     return Stance.STANDING if stands else Stance.BETWEEN

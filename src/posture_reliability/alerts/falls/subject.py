@@ -9,11 +9,10 @@ from posture_reliability.alerts.settings import AlertSettings
 from posture_reliability.alerts.tracks import Track
 
 LONGEST_STEP = 0.25  # seconds that one frame can vouch for
-RECOVERY_SECONDS = {Stance.STANDING: 0.5, Stance.SEATED: 3.0, Stance.IN_BED: 30.0}
+RECOVERY_SECONDS = {Stance.STANDING: 1.0, Stance.SEATED: 3.0, Stance.IN_BED: 30.0}
 NEWCOMER_SECONDS = 2.5  # for which someone who was not seen to get up must be up
 ELSEWHERE = 0.5  # metres from where someone lay; a bed on the very spot means that the camera has turned
 STRIDE, STRIDE_SECONDS = 0.5, 1.0
-FOUND_SECONDS = 2.0  # within which a new track must be on the floor to have been found there
 
 
 class Subject:
@@ -27,9 +26,8 @@ class Subject:
         self.recovery = 0.0  # 1 once they have been up for long enough
         self.seconds_up = 0.0
         self.seconds_off_the_floor = 0.0
-        self.found_down = False
         self.has_walked = False
-        self._has_stood = False
+        self.has_stood = False
         self._lay_at = track.first.place
         self._stride_began = track.began, track.first
 
@@ -42,11 +40,10 @@ class Subject:
         self.descent.add(Sample(time, now, stance))
         step = min(self.track.step, LONGEST_STEP)
         if stance in DOWN:
-            self.found_down |= not self._has_stood and time - self.track.began < FOUND_SECONDS
             self._lay_at, self.seconds_off_the_floor = now.place, 0.0
         else:
             self.seconds_off_the_floor += step
-        self._has_stood |= stance is Stance.STANDING
+        self.has_stood |= stance is Stance.STANDING
         if self._is_up(stance, floor_known):
             self.recovery = min(self.recovery + step / RECOVERY_SECONDS[stance], 1)
             self.seconds_up += step
@@ -72,7 +69,7 @@ class Subject:
     def _is_up(self, stance: Stance, floor_known: bool) -> bool:
         now = self.track.latest
         if not floor_known:
-            return now.legs is Legs.STRAIGHT
+            return stance is Stance.STANDING and now.legs is Legs.STRAIGHT
         if stance is Stance.IN_BED:
             return math.dist(now.place, self._lay_at) > ELSEWHERE
         return stance in RECOVERY_SECONDS
