@@ -8,7 +8,7 @@ from posture_reliability.alerts.observations import Observation
 
 TIMEOUT = 1.0  # seconds unseen after which a track ends
 GHOST_SECONDS = 1.0  # a track that is younger may be the tracker's invention
-# Metres by which a body may seem to move between two frames. A new id may also go on at the old speed.
+# Metres by which a body may seem to move between two frames. One that is on the move may go further.
 NEW_ID_REACH, SAME_ID_REACH, WALKING_SPEED = 0.35, 0.6, 1.0
 # Getting up takes several frames, so a greater rise is a step to somebody else.
 RISE, RISING_SPEED, LONGEST_FRAME = 0.3, 1.5, 0.2
@@ -35,13 +35,13 @@ class Track:
         """How far `now` is from the latest observation; infinite if nobody could have got there."""
         before, absence = self.latest, time - self.seen
         travel, rise = math.dist(before.place, now.place), now.top - before.top
-        change = math.hypot(travel, rise)
+        change, momentum = math.hypot(travel, rise), self.speed * LONGEST_FRAME
         if same_id := before.body_id == now.body_id:
             # A tracker that has lost its hold on a falling body finds it again on the floor.
-            reach = (SAME_ID_REACH + WALKING_SPEED * absence) * (2 if rise < -RISE else 1)
+            reach = (SAME_ID_REACH + WALKING_SPEED * absence) * (2 if rise < -RISE else 1) + momentum
             possible = travel < reach and rise < RISE + RISING_SPEED * min(absence, LONGEST_FRAME)
         else:
-            possible = change < NEW_ID_REACH + self.speed * min(absence, LONGEST_FRAME) and rise < RISE
+            possible = change < NEW_ID_REACH + momentum and rise < RISE
         return change + absence - SAME_ID_BONUS * same_id if possible else math.inf
 
     def continue_with(self, now: Observation, time: float) -> None:

@@ -17,7 +17,7 @@ PAUSE_SECONDS = 1.2  # a drop that ended longer ago was a squat, from which the 
 FROM_FURNITURE = 0.75  # the share of `fall_speed` that a fall from a seat or a bed reaches
 # A deep squat sinks as fast as some falls, but keeps the body over the feet. So the height under which the
 # middle of the body has clearly landed rises with the distance that it has travelled.
-LANDING_HEIGHT, LANDING_SLOPE = 0.1, 0.45
+LANDING_HEIGHT, LANDING_SLOPE = 0.05, 0.45
 CLEAR_SECONDS, UNCLEAR_SECONDS = 0.1, 0.8  # on the floor, which confirm a clear landing and any other
 JUMP, JUMP_SECONDS = 0.7, 0.25  # a landing takes this much longer if one frame made this share of the drop
 RIGID = 0.12  # the share by which the drops of the top and the middle differ if only the camera turns
@@ -86,11 +86,12 @@ class Descent:
         """The samples since the body began to sink, if it has sunk from off the floor."""
         trail, now = list(self.trail), self.trail[-1].seen
         highest = max(sample.seen.top for sample in trail)
-        steady = [sample.time for sample in trail if sample.seen.top > highest - LEAST_DROP / 2]
+        high = highest - LEAST_DROP / 2
+        steady = sum(b.time - a.time for a, b in pairwise(trail) if a.seen.top > high < b.seen.top)
         first = max(index for index, sample in enumerate(trail) if sample.seen.top > highest - 0.05)
         start = trail[first]
         sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > LEAST_DROP
-        sound = steady[-1] - steady[0] >= STEADY_SECONDS - 1e-3 and not (floor_known and start.stance in DOWN)
+        sound = steady >= STEADY_SECONDS - 1e-3 and not (floor_known and start.stance in DOWN)
         return trail[first:] if sank and sound else []
 
 
@@ -98,7 +99,8 @@ def _floor_has_moved(earlier: Sample, before: Sample, now: Sample) -> bool:
     """Whether a body at rest sank all of a piece in one frame, as when the camera is knocked."""
     drop, sinking = before.seen.top - now.seen.top, before.seen.middle - now.seen.middle
     abrupt = drop > LEAST_DROP > 3 * abs(earlier.seen.top - before.seen.top)
-    return abrupt and now.time - before.time < JUMP_SECONDS and abs(drop - sinking) < RIGID * drop
+    rigid = abs(drop - sinking) < RIGID * drop and before.seen.legs is now.seen.legs
+    return abrupt and rigid and now.time - before.time < JUMP_SECONDS
 
 
 def _is_clear_landing(start: Observation, sample: Sample) -> bool:

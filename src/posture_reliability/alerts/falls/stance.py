@@ -5,7 +5,7 @@ from enum import Enum, auto
 from posture_reliability.alerts.observations import Legs, Observation
 
 LOWEST_FURNITURE = 0.25
-LYING_TOP, SITTING_TOP = 0.25, 0.65  # the highest tops of those on the floor, over `floor_height`
+LYING_TOP, SITTING_TOP = 0.25, 0.75  # the highest tops of those on the floor, over `floor_height`
 STRETCHED_OUT = 1.2  # a length that nobody has who sits or kneels
 RAISED_TRUNK = 0.45  # from a seat to the top of whoever sits on it
 STANDING_SHARE = 0.83  # of a person's own top; on the knees it is 0.75 at most

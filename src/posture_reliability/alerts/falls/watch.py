@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from posture_reliability.alerts.falls.company import Company, Pose
+from posture_reliability.alerts.falls.company import DROPOUT_SECONDS, Company, Pose
 from posture_reliability.alerts.falls.descent import LEAST_DROP, Sample
 from posture_reliability.alerts.falls.episode import Episode
 from posture_reliability.alerts.falls.search import ON_THE_SPOT, Search
@@ -40,7 +40,8 @@ class FallWatch(Watch):
     def update(self, moment: Moment, settings: AlertSettings) -> None:
         for track, subject in self._subjects.items():
             if moment.time - track.seen > LOST_SECONDS and subject.descent.trail:
-                if start := subject.descent.was_falling(settings.fall_speed):
+                to_the_end = track.seen - subject.descent.trail[-1].time < DROPOUT_SECONDS
+                if to_the_end and (start := subject.descent.was_falling(settings.fall_speed)):
                     self._raise_fall(subject, start, moment, "was falling when the camera lost them.")
                 subject.descent.trail.clear()
         self._subjects = {track: self._subjects.get(track) or Subject(track) for track in moment.tracks}
