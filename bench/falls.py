@@ -1,0 +1,151 @@
+"""Falls caught from depth, with default settings and the camera's pose unknown: python -m bench.falls
+
+Real clips go through `analyze`, as bags of kinect_ros2. Rendered rooms go through the same stages directly.
+"""
+
+import argparse
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from bench.alerts import alert_changes
+from bench.datasets import PARTS, urfall
+from bench.drivers import EPOCH, kinect_ros2
+from bench.rendered import UNSEEN, RenderedScene, daily_scene, fall_scene
+from kinect_bridge.perception import Perception
+from kinect_bridge.settings import BridgeSettings
+from kinect_monitor.analysis.recording import analyze_recording
+from kinect_monitor.inputs import Inputs
+from posture_reliability.alerts.monitor import AlertMonitor
+from skeleton_core.block import Block
+from skeleton_core.camera import Images
+from skeleton_core.results import Alert, Reliability
+from skeleton_core.wire.bags import write_bag
+
+GRACE = 1.5  # seconds after the landing
+HOLD = 14.0  # seconds for which a clip's last pose is held
+PARTLY_HIDDEN = 0.25
+SIZE = (160, 120)
+
+
+def analyzed(times: Iterable[float], frames: Iterable[Images]) -> list[tuple[str, float]]:
+    """The kind of each alert, and when it was raised."""
+    with TemporaryDirectory() as scratch:
+        write_bag(bag := Path(scratch, "bag"), chain.from_iterable(kinect_ros2(times, frames)))
+        analyze_recording(bag, scratch, Inputs())
+        with Path(scratch, "alerts.csv").open() as table:
+            return [(row["kind"], float(row["raised"]) - EPOCH) for row in csv.DictReader(table)]
+
+
+def in_the_dark(frames: Iterable[Images]) -> list[Images]:
+    return [replace(images, color=np.zeros_like(images.color)) for images in frames]
+
+
+def held(frames: Sequence[Images], count: int) -> list[Images]:
+    """The last few frames over and over, with fresh noise of 5 mm."""
+    rng, last = np.random.default_rng(0), frames[-3:]
+    noises = (rng.integers(-8, 9, last[0].depth.shape) for _ in range(count))
+    return [
+        replace(
+            images := last[index % 3], depth=np.where(images.depth, images.depth + noise, 0).astype(np.uint16)
+        )
+        for index, noise in enumerate(noises)
+    ]
+
+
+def report_real(part: str, conditions: Sequence[tuple[bool, int]]) -> None:
+    print(
+        "| UR Fall | Falls caught in time | Daily clips with `fall` | `lying`: on the floor | elsewhere | Wrong |"
+    )
+    print("|---|---|---|---|---|---|")
+    for dark, step in conditions:
+        scores: dict[str, list[bool]] = {name: [] for name in ("caught", "false", "floor", "elsewhere")}
+        wrong = []
+        for clip in urfall.recordings(part):
+            frames = (in_the_dark if dark else list)(clip.images()[::step])
+            end, rate = len(frames) * step / urfall.RATE, urfall.RATE / step
+            frames += held(frames, round(HOLD * rate))
+            alerts = analyzed(np.arange(len(frames)) / rate, frames)
+            falls = [time for kind, time in alerts if kind == "fall"]
+            on_the_floor = clip.is_fall or clip.name in urfall.LIES_DOWN_ON_THE_FLOOR
+            lying = any(kind == "lying" for kind, _ in alerts)
+            scores["floor" if on_the_floor else "elsewhere"].append(lying)
+            if clip.is_fall:
+                # One that comes only in the held frames would not come in the clip as it is.
+                right = len(falls) == 1 and -GRACE < falls[0] - clip.landing() <= GRACE and falls[0] < end
+                scores["caught"].append(right)
+            else:
+                scores["false"].append(not (right := not falls))
+            if not right or lying != on_the_floor:
+                wrong.append(f"{clip.name} ({', '.join(f'{kind} {time:.1f}' for kind, time in alerts)})")
+        cells = " | ".join(f"{sum(each)} of {len(each)}" for each in scores.values())
+        print(
+            f"| {'Dark' if dark else 'As recorded'}, {rate:.0f} Hz | {cells} | {'; '.join(wrong)} |",
+            flush=True,
+        )
+
+
+def rendered_alerts(scene: RenderedScene) -> list[Alert]:
+    """Those that are raised from depth alone."""
+    bridge, monitor, changes = Perception(BridgeSettings()), AlertMonitor(), []
+    for frame, time in enumerate(scene.times.tolist()):
+        block = bridge.process(replace(Block.create([time], []), images=[scene.images[frame]]))
+        changes += alert_changes(monitor, block, Reliability.from_confidence(block))
+    return [alert for alert in changes if alert.end is None]
+
+
+def report_rendered_falls(seeds: range) -> None:
+    caught: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    missed = []
+    for seed in seeds:
+        scene = fall_scene(seed, SIZE, rate=30 if seed % 2 else 15, down=3)
+        (fall,) = scene.falls
+        times = [alert.raised for alert in rendered_alerts(scene) if alert.kind == "fall"]
+        hit = any(fall.start <= time <= fall.landing + GRACE for time in times)
+        for group in ("all", "partly hidden" if fall.hidden >= PARTLY_HIDDEN else "in view", fall.kind):
+            caught[group] += hit
+            totals[group] += 1
+        missed += [] if hit else [seed]
+    print("\n| Synthetic falls | `fall` in time |\n|---|---|")
+    for group, total in totals.most_common():
+        print(f"| {group} | {caught[group]} of {total} |")
+    print(f"\nMissed: {missed}")
+
+
+def report_rendered_days(seeds: range) -> None:
+    hours, false = 0.0, []
+    for seed in seeds:
+        scene = daily_scene(seed, SIZE)
+        hours += scene.times[-1] / 3600
+        for alert in rendered_alerts(scene):
+            doing = [event for time, event in scene.events if time <= alert.start + 1][-2:]
+            print(f"Seed {seed}: {alert.kind} from {alert.start:.1f} s, after {doing}", flush=True)
+            false += [seed] if alert.severity == "critical" else []
+    print(f"\n{len(false)} false critical alerts, in {len(set(false))} rooms, in {hours:.1f} synthetic hours")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", choices=PARTS, default="held-out")
+    parser.add_argument("--only", choices=("real", "falls", "days"))
+    parser.add_argument("--share", type=float, default=1.0, help="of the 500 falls and the 24 hours")
+    options = parser.parse_args()
+    first = 0 if options.part == "design" else UNSEEN
+    reports: dict[str, Callable[[], None]] = {
+        "real": lambda: report_real(options.part, [(True, 1), (True, 2), (False, 1), (False, 2)]),
+        "falls": lambda: report_rendered_falls(range(first, first + round(500 * options.share))),
+        "days": lambda: report_rendered_days(range(first, first + round(144 * options.share))),
+    }
+    for name in [options.only] if options.only else reports:
+        reports[name]()
+
+
+if __name__ == "__main__":
+    main()
