@@ -11,7 +11,8 @@
 
 /**/kinect_bridge:
   ros__parameters:
-    # The camera driver: kinect_ros2, kinect2, realsense, orbbec, azure_kinect, or a preset file's path.
+    # The camera driver: kinect_ros2, kinect_freenect, kinect2, realsense, orbbec, azure_kinect, or a preset
+    # file's path. NAME@PREFIX is for a camera whose topics begin with PREFIX.
     preset: "kinect_ros2"
     # Where the driver's topics are, if not in our own namespace. In a bag, it picks one of several.
     driver_namespace: ""

@@ -2,11 +2,12 @@
   <let name="share" value="$(find-pkg-share kinect_monitor)"/>
 
   <!-- Where an argument is empty, the params file decides. -->
-  <arg name="preset" default="" description="The camera driver: kinect_ros2 (the default), kinect2, realsense, orbbec, azure_kinect, or a preset file."/>
+  <arg name="preset" default="" description="The camera driver: kinect_ros2 (the default), kinect_freenect, kinect2, realsense, orbbec, azure_kinect, or a preset file. NAME@PREFIX is for a camera whose topics begin with PREFIX."/>
   <arg name="replay" default="" description="A skeleton CSV or bag to play instead of listening to a camera."/>
   <arg name="loop" default="" description="true repeats the replay."/>
   <arg name="lossless" default="" description="true replays at the pace of the slowest node, dropping nothing."/>
   <arg name="gallery" default="" description="The file of enrolled people."/>
+  <arg name="fixed_frame" default="" description="On a robot: the TF frame that stays put, such as odom. Alerts give places in it."/>
   <arg name="params_file" default="$(var share)/config/monitor.yaml" description="Settings for all four nodes."/>
   <arg name="namespace" default="" description="One for each camera."/>
   <arg name="use_sim_time" default="false" description="Stamp diagnostics from /clock. Results always take their time from the data."/>
@@ -16,10 +17,16 @@
   <arg name="rviz" default="false" description="Also start RViz."/>
 
   <group>
-    <!-- The driver needs the large shared-memory segment too, or its images are dropped. -->
-    <set_env name="FASTRTPS_DEFAULT_PROFILES_FILE" value="$(env FASTRTPS_DEFAULT_PROFILES_FILE '$(var share)/config/dds_$(var discovery).xml')"/>
-    <set_env name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="$(if $(equals $(var discovery) subnet) SUBNET LOCALHOST)"/>
     <push_ros_namespace namespace="$(var namespace)"/>
+
+    <!-- Whatever is wrong fails here, with exit status 1. Later it would leave orphans, or respawn for ever. -->
+    <let if="$(var start_driver)" name="found" value="$(exec-in-pkg kinect_ros2_node kinect_ros2)"/>
+    <let if="$(var rviz)" name="found" value="$(exec-in-pkg rviz2 rviz2)"/>
+    <let name="monitor" value="$(exec-in-pkg monitor kinect_monitor)"/>
+    <let name="checked" value="$(command '&quot;$(var monitor)&quot; --check --namespace=$(var ros_namespace)
+         &quot;--config=$(var params_file)&quot; &quot;--preset=$(var preset)&quot; &quot;--replay=$(var replay)&quot;
+         &quot;--gallery=$(var gallery)&quot; --loop=$(var loop) --lossless=$(var lossless)
+         --fixed-frame=$(var fixed_frame) --discovery=$(var discovery)' ignore)"/>
 
     <include if="$(var composed)" file="$(var share)/launch/node.launch.xml"><arg name="executable" value="monitor"/></include>
     <group unless="$(var composed)">
@@ -29,7 +36,11 @@
       <include file="$(var share)/launch/node.launch.xml"><arg name="executable" value="gait_identifier"/></include>
     </group>
 
-    <node if="$(var start_driver)" pkg="kinect_ros2" exec="kinect_ros2_node" namespace="kinect" respawn="true" respawn_delay="2" output="screen"/>
-    <node if="$(var rviz)" pkg="rviz2" exec="rviz2" args="-d $(var share)/config/monitor.rviz -f $(var namespace)/floor"/>
+    <!-- This is kinect-monitor-env, which keeps their images whole and on this machine. -->
+    <let name="env" value="python3 -m kinect_monitor.live.env --discovery=$(var discovery)"/>
+    <node if="$(var start_driver)" pkg="kinect_ros2" exec="kinect_ros2_node" namespace="kinect" launch-prefix="$(var env)"
+          respawn="true" respawn_delay="2" output="screen"/>
+    <node if="$(var rviz)" pkg="rviz2" exec="rviz2" launch-prefix="$(var env)"
+          args="-d $(var share)/config/monitor.rviz -f $(var namespace)/floor"/>
   </group>
 </launch>

@@ -5,7 +5,8 @@
   <!-- The node reads the params file itself, so that a misspelt key is an error. -->
   <node pkg="kinect_monitor" exec="$(var executable)" output="screen" respawn="true" respawn_delay="2"
         args="--config=$(var params_file) --preset=$(var preset) --replay=$(var replay) --loop=$(var loop)
-              --lossless=$(var lossless) --gallery=$(var gallery) --discovery=$(var discovery)">
+              --lossless=$(var lossless) --gallery=$(var gallery) --fixed-frame=$(var fixed_frame)
+              --discovery=$(var discovery)">
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 </launch>

@@ -12,7 +12,8 @@ from skeleton_core.tables.csv_format import CsvFormat
 class BridgeSettings:
     preset: str = setting(
         "kinect_ros2",
-        "The camera driver: kinect_ros2, kinect2, realsense, orbbec, azure_kinect, or a preset file's path.",
+        "The camera driver: kinect_ros2, kinect_freenect, kinect2, realsense, orbbec, azure_kinect, or a "
+        "preset file's path. NAME@PREFIX is for a camera whose topics begin with PREFIX.",
     )
     driver_namespace: str = setting(
         "", "Where the driver's topics are, if not in our own namespace. In a bag, it picks one of several."

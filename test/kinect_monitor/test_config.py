@@ -1,4 +1,5 @@
 import re
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
@@ -105,8 +106,12 @@ def test_the_launch_files_name_only_what_exists(pytestconfig):
     trees = [ElementTree.parse(path).getroot() for path in sorted(root.glob("launch/*.xml"))]
     elements = [element for tree in trees for element in tree.iter()]
     text = " ".join(value for element in elements for value in element.attrib.values())
-    declared = {element.get("name") for element in elements if element.tag in ("arg", "let")}
-    assert set(re.findall(r"\$\(var (\w+)\)", text)) == declared
+    arguments = {element.get("name") for element in elements if element.tag == "arg"}
+    variables = {element.get("name") for element in elements if element.tag == "let"} | {"ros_namespace"}
+    assert arguments <= set(re.findall(r"\$\(var (\w+)\)", text)) <= arguments | variables
+    table = (root / "docs/nodes.md").read_text().split("| Argument |")[1].split("\n\n")[0]
+    documented = re.findall(r"`(\w+)`", " ".join(row.split("|")[1] for row in table.splitlines()[1:]))
+    assert set(documented) == arguments - {"executable"}
 
     installed = re.search(
         r"foreach\(executable (.*)\)", (root / "ros/kinect_monitor/CMakeLists.txt").read_text()
@@ -114,7 +119,23 @@ def test_the_launch_files_name_only_what_exists(pytestconfig):
     started = {arg.get("value") for arg in trees[0].iterfind(".//include/arg")}
     assert started == set(installed[1].split()) == {"monitor", *NODE_NAMES}
     options = {option for parameter in run.params for option in parameter.opts}
-    assert set(re.findall(r"--\w+", trees[1].find("node").get("args"))) <= options
-    files = re.findall(r"\$\(var share\)/([\w./]+)", text.replace("$(var discovery)", "subnet"))
+    given = set(re.findall(r"--[\w-]+", trees[1].find("node").get("args")))
+    checked = set(re.findall(r"--[\w-]+", trees[0].find(".//let[@name='checked']").get("value")))
+    assert given < checked <= options
+    assert {param.get("name") for param in trees[1].iter("param")} == {"use_sim_time"}
+    assert all(map(find_spec, re.findall(r"python3 -m ([\w.]+)", text)))
+    files = re.findall(r"\$\(var share\)/([\w./]+)", text)
     assert len(files) > 3
     assert all((root / name).is_file() for name in files)
+
+
+def test_launch_looks_for_all_that_it_needs_before_it_starts_anything(pytestconfig):
+    """Launch leaves running whatever it has started when it meets an error."""
+    elements = list(ElementTree.parse(pytestconfig.rootpath / "launch/monitor.launch.xml").iter())
+    first_start = next(index for index, one in enumerate(elements) if one.tag in ("include", "node"))
+    before = {one.get("value"): one.get("if") for one in elements[:first_start] if one.tag == "let"}
+    optional = [one for one in elements if one.tag == "node"]
+    assert optional
+    for node in optional:
+        assert before[f"$(exec-in-pkg {node.get('exec')} {node.get('pkg')})"] == node.get("if")
+    assert any("--check" in value for value in before)

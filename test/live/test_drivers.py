@@ -64,6 +64,17 @@ def test_the_bridge_survives_a_bad_frame_and_a_driver_that_restarts_with_other_q
     assert bridge.output.count("jpeg2000") == 1
 
 
+def test_diagnostics_notice_that_most_images_are_lost(probe):
+    probe.command("run", "--node", "kinect_bridge")
+    probe.collect("/diagnostics")
+    lossy = (
+        [entry for entry in entries if frame % 3 == 0 or entry[0].endswith("camera_info")]
+        for frame, entries in enumerate(empty_room())
+    )
+    stream_until(probe, lossy, lambda: "frames a second arrive whole" in probe.status("kinect_bridge"))
+    assert "kinect-monitor-env" in probe.status("kinect_bridge")
+
+
 def test_diagnostics_and_doctor_point_to_a_driver_in_another_namespace(probe):
     from bench.ros_tools import COMMAND
 
@@ -79,7 +90,7 @@ def test_diagnostics_and_doctor_point_to_a_driver_in_another_namespace(probe):
     )
     assert doctor.stop() == 0
     assert "no stamps, 640x480 rgb8, reliable" in doctor.output
-    assert "run --preset kinect_ros2 --ros-args -p driver_namespace:=/elsewhere" in doctor.output
+    assert "run --preset kinect_ros2@/elsewhere/kinect" in doctor.output
 
 
 @pytest.mark.real_data

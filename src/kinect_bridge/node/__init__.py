@@ -14,6 +14,7 @@ from skeleton_core.errors import InputError
 from skeleton_core.ros.bus import Bus
 from skeleton_core.ros.nodes import SuiteNode
 from skeleton_core.ros.parameters import declare, follow_changes
+from skeleton_core.ros.watchdog import Watchdog
 from skeleton_core.silhouettes import NO_SILHOUETTES
 from skeleton_core.stream_settings import StreamSettings
 from skeleton_core.wire.images import encode_images
@@ -26,7 +27,9 @@ from skeleton_core.wire.topics import IMAGE_TOPICS
 class BridgeNode(SuiteNode):
     """Publishes each frame, and says what cannot be seen in it."""
 
-    def __init__(self, bus: Bus, streams: StreamSettings, defaults: BridgeSettings) -> None:
+    def __init__(
+        self, bus: Bus, streams: StreamSettings, defaults: BridgeSettings, watchdog: Watchdog
+    ) -> None:
         super().__init__("kinect_bridge", bus, streams)
         self.settings = settings = declare(self, defaults)
         self._skeletons = self.outlet("skeletons")
@@ -43,7 +46,7 @@ class BridgeNode(SuiteNode):
         elif self.streams.lossless:
             raise InputError("A camera cannot wait for the nodes; use lossless only with a replay.")
         else:
-            self._input = LiveInput(self, settings, self._publish)
+            self._input = LiveInput(self, settings, self._publish, watchdog)
         follow_changes(self, settings, lambda new: setattr(self._input.perception, "settings", new))
 
     @property
@@ -52,7 +55,8 @@ class BridgeNode(SuiteNode):
         return isinstance(self._input, Replay) and self._input.finished
 
     def warnings(self) -> list[str]:
-        return self._input.warnings() or (blind_spots(self._latest.block) if self._latest else [])
+        unseen = blind_spots(self._latest.block) if self._latest and self._input.flowing else []
+        return self._input.warnings() + unseen
 
     def destroy_node(self) -> None:
         if isinstance(self._input, Replay):

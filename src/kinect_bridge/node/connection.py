@@ -11,21 +11,24 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from kinect_bridge.sources.feed import Feed
 from skeleton_core.ros.bus import all_reliable, ros_type
 from skeleton_core.ros.nodes import SuiteNode
-from skeleton_core.wire.messages import COMPRESSED_IMAGE, IMAGE, TRANSFORMS, Message, deserialize
+from skeleton_core.wire.messages import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS, Message, deserialize
 
 # One image waits while another is tracked. So under overload the newest colour meets the newest depth, which
-# is the only way to pair unstamped images then, and lag cannot grow.
-QUEUE_DEPTHS = {IMAGE: 1, COMPRESSED_IMAGE: 1, TRANSFORMS: 100}
+# is the only way to pair unstamped images then, and lag cannot grow. No camera info may be dropped,
+# since it tells how many frames the driver sent.
+QUEUE_DEPTHS = {IMAGE: 1, COMPRESSED_IMAGE: 1, CAMERA_INFO: 30, TRANSFORMS: 100}
 FLOWING = 0.25  # seconds; a topic heard this recently needs no second look
 
 
 class Connection:
+    """One feed's subscription."""
+
     def __init__(
         self, node: SuiteNode, feed: Feed, namespace: str, receive: Callable[[Message, float], None]
     ) -> None:
         self.feed = feed
         self.topic = ""
-        self.publishers = 0
+        self.publishers = self.messages = 0
         self.heard_at = 0.0
         self._node, self._receive = node, receive
         self._types = {posixpath.join(namespace, name): kind for name, kind in feed.topics.items()}
@@ -62,5 +65,6 @@ class Connection:
 
     def _on_message(self, type_name: str, data: bytes) -> None:
         self.heard_at = time.monotonic()
+        self.messages += 1
         with self._node.health.surviving():
             self._receive(deserialize(data, type_name), self._node.get_clock().now().nanoseconds / 1e9)

@@ -55,6 +55,10 @@ class Replay:
         self._done.set()
         self._thread.join()
 
+    @property
+    def flowing(self) -> bool:
+        return not self.warnings()
+
     def warnings(self) -> list[str]:
         if self._awaited and time.monotonic() - self._sent_at > QUIET:
             return [f"The lossless replay waits for {' and '.join(sorted(self._awaited))}; start every node."]

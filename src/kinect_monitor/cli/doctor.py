@@ -7,9 +7,7 @@ import click
 from kinect_monitor.cli.options import discovery_option, with_inputs
 
 if TYPE_CHECKING:
-    from kinect_bridge.presets import Preset
     from kinect_monitor.inputs import Inputs
-    from kinect_monitor.live.survey import TopicReport
 
 
 @click.command()
@@ -36,37 +34,21 @@ def doctor(seconds: float, discovery: str, inputs: "Inputs") -> None:
         click.echo("Offline commands such as `analyze` work without ROS.")
         raise click.exceptions.Exit(1)
 
+    from kinect_monitor.live.next_step import next_step
     from kinect_monitor.live.survey import survey
     from skeleton_core.ros.process import ros_process
 
-    presets = {name: load_preset(name) for name in (settings.preset, *PRESET_FILES)}
-    with ros_process(discovery) as process:
-        topics = survey(process, list(presets.values()), seconds)
+    presets = [load_preset(name) for name in dict.fromkeys([settings.preset, *PRESET_FILES])]
+    with ros_process(discovery, sends_images=False) as process:
+        topics = survey(process, presets, seconds)
     for topic in topics:
         facts = f"{topic.rate:.0f} Hz", "stamped" if topic.stamped else "no stamps", topic.content
         qos = "reliable" if topic.reliable else "best effort"
         _report(bool(topic.arrivals), f"{topic.name}: {', '.join(filter(None, (*facts, qos)))}")
-    ready, advice = _next_step(topics, presets)
-    click.echo(f"Next: {advice}")
+    ready, steps = next_step({topic.name: topic.rate for topic in topics}, presets)
+    click.echo("\n".join(f"Next: {step}" for step in steps))
     raise click.exceptions.Exit(0 if ready else 1)
 
 
 def _report(good: bool, text: str) -> None:
     click.echo(f"{click.style('ok  ' if good else 'todo', fg='green' if good else 'yellow')}  {text}")
-
-
-def _next_step(topics: list["TopicReport"], presets: dict[str, "Preset"]) -> tuple[bool, str]:
-    from skeleton_core.ros.bus import DROPPED_IMAGES_ADVICE
-
-    if silent := [topic.name for topic in topics if not topic.arrivals]:
-        return False, f"nothing arrives on {silent[0]}; {DROPPED_IMAGES_ADVICE}."
-    names = [topic.name for topic in topics]
-    for name, preset in presets.items():
-        if namespace := preset.namespace_among(names):
-            where = "" if namespace == "/" else f" --ros-args -p driver_namespace:={namespace}"
-            return True, f"kinect-monitor run --preset {name}{where}"
-    if any(name.endswith("/skeletons_in") for name in names):
-        return True, "kinect-monitor run"
-    partial = [preset for preset in presets.values() if any(t in n for t in preset.topics for n in names)]
-    advice = (partial or list(presets.values()))[0].advice
-    return False, f"no camera is complete; {advice}. If it is on another machine, add --discovery subnet."

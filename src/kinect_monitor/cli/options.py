@@ -11,7 +11,7 @@ import click
 _CSV_OPTIONS = ("axes", "units", "layout", "rate")
 _OPTIONS = (
     click.option("--preset", metavar="NAME", help="The camera driver: kinect_ros2 (default), kinect2, "
-                 "realsense, orbbec, azure_kinect, or a preset file."),
+                 "kinect_freenect, realsense, orbbec, azure_kinect, or a preset file."),
     click.option("--config", metavar="FILE", help="Settings, in the nodes' own YAML."),
     click.option("--namespace", metavar="NAME", help="The camera's namespace, which picks its settings."),
     click.option("--axes", metavar="NAME", help="A CSV's axes: kinect (default), optical, nuitrack or z_up."),
@@ -72,7 +72,8 @@ def with_ros(command: Callable[..., Any]) -> Callable[..., Any]:
         require_ros()
         from skeleton_core.ros.process import ros_process
 
-        with ros_process(discovery, ros_args) as process:
+        nodes = options.get("nodes")
+        with ros_process(discovery, ros_args, sends_images=not nodes or "kinect_bridge" in nodes) as process:
             return command(process=process, **options)
 
     return wrapper

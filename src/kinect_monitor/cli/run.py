@@ -39,6 +39,15 @@ def _switch(name: str, help_text: str) -> Callable[[Callable[..., None]], Callab
 @click.option("--gallery", metavar="FILE", help="The enrolled people to name.")
 @click.option("--node", "nodes", type=click.Choice(NODE_NAMES), multiple=True, help="Start only this node.")
 @click.option("--plain", is_flag=True, help="Show no status, and stay up after a replay, as under launch.")
+@click.option("--fixed-frame", metavar="FRAME", help="On a robot: the TF frame that stays put, such as odom.")
+@click.option("--check", is_flag=True, help="Only see whether the nodes can start with these settings.")
+@click.option(
+    "--watchdog",
+    type=click.FloatRange(0),
+    default=30.0,
+    metavar="SECONDS",
+    help="End the process if it hangs for this long (30); 0 never does.",
+)
 @with_inputs
 @with_ros
 def run(
@@ -53,6 +62,9 @@ def run(
     gallery: str | None,
     nodes: tuple[str, ...],
     plain: bool,
+    fixed_frame: str | None,
+    check: bool,
+    watchdog: float,
 ) -> None:
     """Start the four nodes in one process, under ROS 2."""
     from kinect_monitor.live.suite import start_nodes
@@ -61,13 +73,18 @@ def run(
         "kinect_bridge.replay": replay,
         "kinect_bridge.rate": speed,
         "kinect_bridge.loop": loop,
+        "kinect_bridge.fixed_frame": fixed_frame,
         "streams.lossless": lossless,
         "posture_classifier.action_model": action_model,
         "gait_identifier.gallery": gallery,
     }
     config = inputs.with_models(models).with_settings(changes).config
+    if watchdog:
+        process.watchdog.start(watchdog)
     replay_has_ended = start_nodes(process, config, nodes or NODE_NAMES)
-    if plain or nodes:
+    if check:
+        click.echo("The nodes can start.")
+    elif plain or nodes:
         process.spin()
     else:
         with ExitStack() as stack:

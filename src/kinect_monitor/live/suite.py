@@ -16,7 +16,7 @@ def start_nodes(process: RosProcess, config: Config, names: Collection[str]) -> 
     if "kinect_bridge" in names:
         from kinect_bridge.node import BridgeNode
 
-        process.add(bridge := BridgeNode(*shared, config.kinect_bridge))
+        process.add(bridge := BridgeNode(*shared, config.kinect_bridge, process.watchdog))
     if "joint_reliability" in names:
         from posture_reliability.nodes.joint_reliability import ReliabilityNode
 

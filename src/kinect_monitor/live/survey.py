@@ -24,6 +24,8 @@ READABLE = (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, MARKERS, SKELETONS)
 
 @dataclass
 class TopicReport:
+    """What has arrived on one topic."""
+
     name: str
     type_name: str
     reliable: bool
@@ -49,7 +51,7 @@ class TopicReport:
 
 def survey(process: RosProcess, presets: list[Preset], seconds: float) -> list[TopicReport]:
     process.add(node := Node("kinect_monitor_doctor"))
-    known = {"skeletons_in", *(topic for preset in presets for topic in preset.topics)}
+    known = {"skeletons_in", *(topic for preset in presets for topic in preset.endings(*preset.topics))}
     deadline = time.monotonic() + MAX_DISCOVERY_SECONDS
     while not _published(node, known) and time.monotonic() < deadline and not process.interrupted:
         _listen(process, 0.2)

@@ -9,7 +9,6 @@ from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from skeleton_core.resources import CONFIG_FOLDER
 from skeleton_core.wire.messages import Message, deserialize, serialize
 from skeleton_core.wire.topics import TYPES
 
@@ -22,11 +21,6 @@ EVENTS = QoSProfile(depth=200)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 BRIEFLY_LATCHED = QoSProfile(
     depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL, lifespan=Duration(seconds=2)
-)
-
-DROPPED_IMAGES_ADVICE = (
-    "check the camera, and if large images are being dropped, start the driver with "
-    f"FASTRTPS_DEFAULT_PROFILES_FILE={CONFIG_FOLDER / 'dds_localhost.xml'}"
 )
 
 Listener = Callable[[Message], None]

@@ -1,5 +1,6 @@
 """A node's entry on /diagnostics. Each new problem also goes to the log, once."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ START_UP = 5.0  # seconds in which waiting for the other nodes is not worth a li
 
 
 class Health:
+    """Counts a node's frames, and publishes its warnings and its latest error."""
+
     def __init__(self, node: Node, warnings: Callable[[], list[str]]) -> None:
         self._node, self._warnings = node, warnings
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
@@ -40,10 +43,11 @@ class Health:
         if now - self._error_time > ERROR_MEMORY:
             self._error = ""
         if now - self._started > START_UP and not self._error:
-            for warning in warnings:
-                if warning not in self._logged:
+            problems = {re.sub(r"\d", "", warning): warning for warning in warnings}  # whatever the figures
+            for problem, warning in problems.items():
+                if problem not in self._logged:
                     node.get_logger().warning(warning)
-            self._logged = warnings
+            self._logged = list(problems)
         level = DiagnosticStatus.WARN if warnings else DiagnosticStatus.OK
         rate = (self._frames - self._frames_published) / (now - self._published)
         status = DiagnosticStatus(

@@ -6,18 +6,18 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import rclpy
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.utilities import get_rmw_implementation_identifier
 from threadpoolctl import threadpool_limits
 
-from skeleton_core.resources import CONFIG_FOLDER
 from skeleton_core.ros.bus import Bus
+from skeleton_core.ros.transport import environment
+from skeleton_core.ros.watchdog import Watchdog
 
-PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -26,6 +26,7 @@ class RosProcess:
     executor: EventsExecutor
     bus: Bus = field(default_factory=Bus)
     nodes: list[Node] = field(default_factory=list)
+    watchdog: Watchdog = field(default_factory=Watchdog)
     interrupted: bool = False
 
     def add(self, node: Node) -> None:
@@ -42,14 +43,23 @@ class RosProcess:
         gc.freeze()  # a full collection of all that start-up made would take longer than a frame
         while not (self.interrupted or until()):
             self.executor.spin_once(timeout_sec=0.1)  # without one, rclpy 7.1.6 burns a core
+            self.watchdog.feed()
+
+
+def configure_transport(discovery: str, *, sends_images: bool = True) -> None:
+    """Change this process's environment, which its children inherit."""
+    middleware = os.environ.get("RMW_IMPLEMENTATION") or get_rmw_implementation_identifier()
+    wanted = environment(os.environ, middleware, discovery, sends_images=sends_images)
+    for name in os.environ.keys() - wanted.keys():
+        del os.environ[name]
+    os.environ.update(wanted)
 
 
 @contextmanager
-def ros_process(discovery: str = "localhost", ros_args: Sequence[str] = ()) -> Iterator[RosProcess]:
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = discovery.upper()
-    profile = os.environ.get(PROFILE_VARIABLE, "")
-    if not profile or (CONFIG_FOLDER / Path(profile).name).exists():  # a user's own profile stays
-        os.environ[PROFILE_VARIABLE] = str(CONFIG_FOLDER / f"dds_{discovery}.xml")
+def ros_process(
+    discovery: str = "localhost", ros_args: Sequence[str] = (), *, sends_images: bool = True
+) -> Iterator[RosProcess]:
+    configure_transport(discovery, sends_images=sends_images)
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # on one frame, helper threads mostly spin
     # rclpy's own handlers would shut the context down under a running callback.
     rclpy.init(args=["kinect-monitor", *ros_args], signal_handler_options=SignalHandlerOptions.NO)
@@ -63,5 +73,6 @@ def ros_process(discovery: str = "localhost", ros_args: Sequence[str] = ()) -> I
             process.remove(node)
         process.executor.shutdown()
         rclpy.shutdown()
+        process.watchdog.stop()
         for stop, handler in zip(STOP_SIGNALS, earlier, strict=True):
             signal.signal(stop, handler)
