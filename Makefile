@@ -44,7 +44,7 @@ setup: .venv/made/python $(ROS)
 	.venv/bin/python -m compileall -q src
 	@mkdir -p $(@D) && touch $@
 
-.venv/made/ros-wheels: requirements/ros.lock $(INTERFACES) | .venv/made/python
+.venv/made/ros-wheels: requirements/ros.lock $(INTERFACES) $(wildcard ros/stand_ins/*/msg/*) | .venv/made/python
 	$(call need,cmake,the package cmake)
 	$(call need,g++,the package g++)
 	@.venv/bin/python -c 'import os, sys, sysconfig; sys.exit(0 if os.path.exists(sysconfig.get_path("include") \
@@ -53,7 +53,7 @@ setup: .venv/made/python $(ROS)
 	@# The wheels name an include folder of the machine that built them.
 	sed -i 's#"/opt/python/[^"]*"#""#' .venv/share/*/cmake/export_*__rosidl_generator_pyExport.cmake
 	PATH="$(VENV)/bin:$$PATH" VIRTUAL_ENV="$(VENV)" AMENT_PREFIX_PATH="$(VENV)" CMAKE_PREFIX_PATH="$(VENV)" \
-	  $(COLCON) --paths ros/kinect_monitor_msgs ros/stand_ins/tf2_msgs $(QUIETLY)
+	  $(COLCON) --paths ros/kinect_monitor_msgs ros/stand_ins/*_msgs $(QUIETLY)
 	@touch $@
 
 .venv/made/ros-$(ROS_DISTRO): $(INTERFACES) | .venv/made/python
