@@ -14,6 +14,7 @@
   <arg name="composed" default="false" description="Run the four nodes in one process, with no image copies."/>
   <arg name="discovery" default="localhost" description="localhost keeps images and identities on this machine; subnet shares them."/>
   <arg name="start_driver" default="false" description="Also start the kinect_ros2 driver."/>
+  <arg name="hri" default="false" description="Also publish people for ROS4HRI's tools (REP 155). Needs hri_msgs."/>
   <arg name="rviz" default="false" description="Also start RViz."/>
 
   <group>
@@ -26,7 +27,7 @@
     <let name="checked" value="$(command '&quot;$(var monitor)&quot; --check --namespace=$(var ros_namespace)
          &quot;--config=$(var params_file)&quot; &quot;--preset=$(var preset)&quot; &quot;--replay=$(var replay)&quot;
          &quot;--gallery=$(var gallery)&quot; --loop=$(var loop) --lossless=$(var lossless)
-         --fixed-frame=$(var fixed_frame) --discovery=$(var discovery)' ignore)"/>
+         --fixed-frame=$(var fixed_frame) --hri=$(var hri) --discovery=$(var discovery)' ignore)"/>
 
     <include if="$(var composed)" file="$(var share)/launch/node.launch.xml"><arg name="executable" value="monitor"/></include>
     <group unless="$(var composed)">
@@ -35,6 +36,7 @@
       <include file="$(var share)/launch/node.launch.xml"><arg name="executable" value="posture_classifier"/></include>
       <include file="$(var share)/launch/node.launch.xml"><arg name="executable" value="gait_identifier"/></include>
     </group>
+    <include if="$(var hri)" file="$(var share)/launch/node.launch.xml"><arg name="executable" value="hri_publisher"/></include>
 
     <!-- This is kinect-monitor-env, which keeps their images whole and on this machine. -->
     <let name="env" value="python3 -m kinect_monitor.live.env --discovery=$(var discovery)"/>

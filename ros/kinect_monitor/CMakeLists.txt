@@ -14,7 +14,7 @@ install(DIRECTORY ${root}/config ${root}/ros/kinect_monitor_msgs/msg DESTINATION
 install(DIRECTORY ${root}/config ${root}/launch DESTINATION share/${PROJECT_NAME})
 
 # One executable per node, and `monitor` for all four in one process.
-foreach(executable kinect_bridge joint_reliability posture_classifier gait_identifier monitor)
+foreach(executable kinect_bridge joint_reliability posture_classifier gait_identifier hri_publisher monitor)
   install(PROGRAMS start_node.py DESTINATION lib/${PROJECT_NAME} RENAME ${executable})
 endforeach()
 

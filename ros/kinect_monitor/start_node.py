@@ -4,7 +4,10 @@
 import sys
 from pathlib import Path
 
-from kinect_monitor.cli import main
-
 name = Path(sys.argv[0]).name
-main(["run", "--plain", *([] if name == "monitor" else ["--node", name]), *sys.argv[1:]])
+try:
+    from kinect_monitor.cli import main
+
+    main(["run", "--plain", *([] if name == "monitor" else ["--node", name]), *sys.argv[1:]])
+except ModuleNotFoundError as error:
+    sys.exit(f"{error}; activate the virtual environment that the README has you install into.")

@@ -78,10 +78,15 @@ def _interpolate(link: _Link, time: float) -> Floats | None:
 def encode_floor(floor: Floats, time: float, camera_frame: str, floor_frame: str) -> Message:
     """The floor as the camera's child, so that a camera which is already in a TF tree keeps one parent."""
     rotation = floor[:, :3].T
+    pose = np.column_stack([rotation, -rotation @ floor[:, 3]])
+    return build(TRANSFORMS, [encode_transform(pose, header(time, camera_frame), floor_frame)])
+
+
+def encode_transform(pose: Floats, parent: Message, child: str) -> Message:
+    """`pose` is the (3, 4) map from the child's coordinates to those of the header `parent`."""
     transform = build(
         "geometry_msgs/msg/Transform",
-        build("geometry_msgs/msg/Vector3", *(-rotation @ floor[:, 3])),
-        build("geometry_msgs/msg/Quaternion", *Rotation.from_matrix(rotation).as_quat()),
+        build("geometry_msgs/msg/Vector3", *pose[:, 3]),
+        build("geometry_msgs/msg/Quaternion", *Rotation.from_matrix(pose[:, :3]).as_quat()),
     )
-    stamped = build("geometry_msgs/msg/TransformStamped", header(time, camera_frame), floor_frame, transform)
-    return build(TRANSFORMS, [stamped])
+    return build("geometry_msgs/msg/TransformStamped", parent, child, transform)

@@ -47,11 +47,16 @@ class Connection:
             self._subscribe(next(iter(self._types)), reliable=False)
         self.publishers = len(offers)
 
+    def disconnect(self) -> None:
+        """Until `follow_publishers` is next called."""
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+        self._subscription, self._choice, self.publishers = None, None, 0
+
     def _subscribe(self, name: str, reliable: bool) -> None:
         if self._choice == (name, reliable):
             return
-        if self._subscription:
-            self._node.destroy_subscription(self._subscription)
+        self.disconnect()
         type_name = self._types[name]
         qos = QoSProfile(depth=QUEUE_DEPTHS.get(type_name, 5))
         if not reliable:

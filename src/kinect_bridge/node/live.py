@@ -37,7 +37,7 @@ class LiveInput:
         self._preset = load_preset(settings.preset)
         self.perception = Perception(settings, node.health.surviving)
         self._mount = RobotMount(settings.fixed_frame) if settings.fixed_frame else None
-        self._last_frame_at = -QUIET
+        self._last_frame_at, self._paused = -QUIET, False
         self._driver = [self._connect(feed, settings.driver_namespace) for feed in driver_feeds(self._preset)]
         self._outside_tracker = self._connect(skeletons_feed())
         robot = [self._connect(feed) for feed in self._mount.feeds] if self._mount else []
@@ -49,6 +49,11 @@ class LiveInput:
                 "differs from our namespace."
             )
         node.every(0.25, self._follow_publishers)
+
+    def pause(self, paused: bool) -> None:
+        """Without subscriptions, no image is even received, and most drivers rest too."""
+        self._paused = paused
+        self._follow_publishers()
 
     @property
     def flowing(self) -> bool:
@@ -80,7 +85,10 @@ class LiveInput:
 
     def _follow_publishers(self) -> None:
         for connection in self._connections:
-            connection.follow_publishers()
+            if self._paused:
+                connection.disconnect()
+            else:
+                connection.follow_publishers()
 
     def _receive(self, feed: Feed, message: Any, arrival: float) -> None:
         began = time.monotonic()

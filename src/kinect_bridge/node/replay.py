@@ -40,6 +40,8 @@ class Replay:
         self._node, self._path, self._settings = node, path, settings
         self._skeletons, self._publish = skeletons, publish
         self._stopped, self._done = threading.Event(), threading.Event()
+        self._playing = threading.Event()
+        self._playing.set()
         self._awaited: set[str] = set()
         self._sent_time, self._sent_at = 0.0, time.monotonic()
         self.perception = Perception(settings)
@@ -53,7 +55,11 @@ class Replay:
     def stop(self) -> None:
         self._stopped.set()
         self._done.set()
+        self._playing.set()
         self._thread.join()
+
+    def pause(self, paused: bool) -> None:
+        (self._playing.clear if paused else self._playing.set)()
 
     @property
     def flowing(self) -> bool:
@@ -101,6 +107,7 @@ class Replay:
             # Time lost to a slow frame is not made up in a burst, which would overflow the queues.
             due = max(due + step / self._settings.rate, time.monotonic() - 0.05)
             self._done.clear()
+            self._playing.wait()
             if self._stopped.wait(due - time.monotonic()):
                 return
             self._node.executor.create_task(self._send, frame)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from kinect_monitor.inputs import Inputs
     from skeleton_core.ros.process import RosProcess
 
+HRI_NODE = "hri_publisher"
+
 
 def _switch(name: str, help_text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """A flag that also takes true or false, or nothing, as from a launch argument that is not given."""
@@ -37,9 +39,12 @@ def _switch(name: str, help_text: str) -> Callable[[Callable[..., None]], Callab
 )
 @click.option("--action-model", metavar="FILE", help="An action model.")
 @click.option("--gallery", metavar="FILE", help="The enrolled people to name.")
-@click.option("--node", "nodes", type=click.Choice(NODE_NAMES), multiple=True, help="Start only this node.")
+@click.option(
+    "--node", "nodes", type=click.Choice([*NODE_NAMES, HRI_NODE]), multiple=True, help="Start only this node."
+)
 @click.option("--plain", is_flag=True, help="Show no status, and stay up after a replay, as under launch.")
 @click.option("--fixed-frame", metavar="FRAME", help="On a robot: the TF frame that stays put, such as odom.")
+@_switch("--hri", "Also publish people for ROS4HRI's tools.")
 @click.option("--check", is_flag=True, help="Only see whether the nodes can start with these settings.")
 @click.option(
     "--watchdog",
@@ -63,11 +68,12 @@ def run(
     nodes: tuple[str, ...],
     plain: bool,
     fixed_frame: str | None,
+    hri: bool | None,
     check: bool,
     watchdog: float,
 ) -> None:
     """Start the four nodes in one process, under ROS 2."""
-    from kinect_monitor.live.suite import start_nodes
+    from kinect_monitor.live.suite import add_hri_publisher, start_nodes
 
     changes = {
         "kinect_bridge.replay": replay,
@@ -82,6 +88,8 @@ def run(
     if watchdog:
         process.watchdog.start(watchdog)
     replay_has_ended = start_nodes(process, config, nodes or NODE_NAMES)
+    if hri or HRI_NODE in nodes:
+        add_hri_publisher(process, config)
     if check:
         click.echo("The nodes can start.")
     elif plain or nodes:

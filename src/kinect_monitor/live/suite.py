@@ -1,8 +1,11 @@
 """Starting some or all of the four nodes in one process."""
 
 from collections.abc import Callable, Collection
+from importlib.util import find_spec
 
+from kinect_bridge.places import fixed_frame_in_use
 from kinect_monitor.config import Config
+from skeleton_core.errors import InputError
 from skeleton_core.ros.process import RosProcess
 
 
@@ -29,6 +32,16 @@ def start_nodes(process: RosProcess, config: Config, names: Collection[str]) -> 
     if "posture_classifier" in names:
         from posture_reliability.nodes.posture_classifier import PostureNode
 
-        replay = (bridge.settings if bridge else config.kinect_bridge).replay
-        process.add(PostureNode(*shared, config.posture_classifier, source=replay))
+        source = bridge.settings if bridge else config.kinect_bridge
+        process.add(
+            PostureNode(*shared, config.posture_classifier, source.replay, fixed_frame_in_use(source))
+        )
     return lambda: bool(bridge and bridge.finished)
+
+
+def add_hri_publisher(process: RosProcess, config: Config) -> None:
+    if not find_spec("hri_msgs"):
+        raise InputError("hri_msgs is not installed; install ros-$ROS_DISTRO-hri-msgs, or leave hri off.")
+    from kinect_monitor.live.hri import HriNode
+
+    process.add(HriNode(process.bus, config.streams))

@@ -1,5 +1,7 @@
 """The alerts' topics and services, on the `posture_classifier` node."""
 
+import time
+from dataclasses import replace
 from typing import Any
 
 from kinect_monitor_msgs.srv import ClearAlert, SnoozeAlerts, TestAlert
@@ -8,22 +10,27 @@ from posture_reliability.alerts.journal import Stream
 from posture_reliability.alerts.keeper import AlertKeeper
 from posture_reliability.alerts.ledger import spoken
 from posture_reliability.alerts.monitor import AlertMonitor
-from skeleton_core.alert_kinds import AlertKind, Severity
+from posture_reliability.approach import Approach
+from skeleton_core.alert_kinds import AlertKind, Reason, Severity
 from skeleton_core.errors import InputError
 from skeleton_core.results import Alert
 from skeleton_core.ros.bus import BRIEFLY_LATCHED, EVENTS, LATCHED
-from skeleton_core.ros.nodes import SkeletonNode
+from skeleton_core.ros.nodes import PAUSED, SkeletonNode
 from skeleton_core.wire.alerts import encode_alert, encode_alert_pose
 from skeleton_core.wire.messages import ACTIVE_ALERTS, Message, build, header
 
 START_UP = 15.0  # seconds that a camera gets to send its first frame
+PAUSE_ID = "sensor_lost-paused"
 
 
 class AlertDesk:
     """Publishes and stores a monitor's alerts, and lets users acknowledge, snooze and test them."""
 
-    def __init__(self, node: SkeletonNode, monitor: AlertMonitor, replay: str) -> None:
-        self._node, self._monitor, self._floor_frame = node, monitor, node.own_frame("floor")
+    def __init__(self, node: SkeletonNode, monitor: AlertMonitor, replay: str, fixed_frame: str) -> None:
+        self._node, self._monitor = node, monitor
+        self.floor_frame, self.approach = fixed_frame or node.own_frame("floor"), Approach()
+        self._pause: Alert | None = None
+        self._paused_at = 0.0
         self._stream = Stream(node.context.get_domain_id(), node.get_fully_qualified_name(), replay)
         self._keeper = AlertKeeper(monitor, self._stream)
         self._changes, self._active = node.outlet("alerts", EVENTS), node.outlet("alerts/active", LATCHED)
@@ -42,12 +49,16 @@ class AlertDesk:
         stamped = latest.header if latest else header(self._now(), "")
         for alert in changes:
             self._changes.publish(self._encoded(stamped, alert))
-        still_open = self._monitor.open
+        still_open = self._monitor.open + ([self._pause] if self._pause else [])
         self._active.publish(
             build(ACTIVE_ALERTS, stamped, [self._encoded(stamped, one) for one in still_open])
         )
-        if urgent := [one for one in still_open if one.severity == Severity.CRITICAL and one.position]:
-            self._pose.publish(encode_alert_pose(stamped, urgent[0], self._floor_frame))
+        if places := [
+            one.position for one in still_open if one.severity == Severity.CRITICAL and one.position
+        ]:
+            self._pose.publish(encode_alert_pose(stamped, *self.approach.goal(places[0]), self.floor_frame))
+        else:
+            self.approach.forget_spot()
 
     def close(self) -> None:
         if self._stream.replay:  # stopped on purpose, so the next replay starts afresh
@@ -61,8 +72,27 @@ class AlertDesk:
 
     def _notice_silence(self) -> None:
         node = self._node
+        if node.paused != bool(self._pause):
+            self.announce(self._begin_pause() if node.paused else self._end_pause())
         if not node.streams.lossless and (node.latest or node.silence > START_UP):
             self._announce_any(self._monitor.silence(node.silence, self._now()))
+
+    def _begin_pause(self) -> list[Alert]:
+        """This alert is not the monitor's, so that nobody can acknowledge it, snooze it or switch it off."""
+        latest, kind = self._node.latest, AlertKind.SENSOR_LOST
+        since = latest.stamp if latest else self._now()
+        self._pause = Alert(PAUSE_ID, kind, kind.severity, None, None, since, since, PAUSED)
+        self._paused_at = time.monotonic()
+        return [self._pause]
+
+    def _end_pause(self) -> list[Alert]:
+        assert self._pause
+        lasted = time.monotonic() - self._paused_at
+        changes = [replace(self._pause, end=self._pause.raised + lasted, reason=Reason.ENDED)]
+        self._pause = None
+        for kind, left in self._monitor.snoozed.items():  # the monitor's time has stood still
+            changes += self._monitor.snooze(max(left - lasted, 0), [kind])
+        return changes
 
     def _clear(self, request: Any, _response: Any) -> Any:
         return ClearAlert.Response(success=self._announce_any(self._monitor.acknowledge(request.id)))
@@ -91,7 +121,7 @@ class AlertDesk:
         return bool(changes)
 
     def _encoded(self, stamped: Message, alert: Alert) -> Message:
-        return encode_alert(stamped, alert, self._floor_frame, self._stream.camera)
+        return encode_alert(stamped, alert, self.floor_frame, self._stream.camera)
 
     def _now(self) -> float:
         return float(self._node.get_clock().now().nanoseconds / 1e9)

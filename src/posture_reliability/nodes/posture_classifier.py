@@ -25,14 +25,19 @@ class PostureNode(SkeletonNode):
     """Postures, risk scores, actions and alerts."""
 
     def __init__(
-        self, bus: Bus, streams: StreamSettings, defaults: PostureSettings, source: str = ""
+        self,
+        bus: Bus,
+        streams: StreamSettings,
+        defaults: PostureSettings,
+        source: str = "",
+        fixed_frame: str = "",
     ) -> None:
-        """`source` names the recording that is replayed, if any."""
+        """`source` names the recording that is replayed, and `fixed_frame` the frame for places, if any."""
         super().__init__("posture_classifier", bus, streams, companions=COMPANIONS)
         settings = declare(self, defaults)
         self._stages = PostureStages(settings)
         follow_changes(self, settings, self._stages.apply)
-        self._alerts = AlertDesk(self, self._stages.alerts, source)
+        self._alerts = AlertDesk(self, self._stages.alerts, source, fixed_frame)
         self._postures, self._markers = self.outlet("postures"), self.outlet("markers", STREAM_OFFER)
         self._actions = self.outlet("actions", EVENTS)
 
@@ -56,6 +61,8 @@ class PostureNode(SkeletonNode):
         ):
             with self.health.surviving():
                 block = replace(block, silhouettes=[decode_silhouettes(seen)])
+            self._alerts.floor_frame = seen.header.frame_id or self._alerts.floor_frame
+        self._alerts.approach.look(block)
         identities = companions.get("identities") or self.join.newest("identities", frame.stamp, NAME_MEMORY)
         names = decode_names(identities) if identities else {}
         people = [names.get(body_id) for body_id in block.body_ids.tolist()]
@@ -68,7 +75,7 @@ class PostureNode(SkeletonNode):
             self._actions.publish(encode_action(frame.header, action))
         if self._markers.subscriber_count:
             captions = list(map(self._caption, block.body_ids.tolist(), people, assessment.postures.labels))
-            on_the_floor = header(frame.stamp, self.own_frame("floor"))
+            on_the_floor = header(frame.stamp, self._alerts.floor_frame)
             self._markers.publish(encode_markers(on_the_floor, block, reliability, captions))
 
     def _caption(self, body_id: int, person: str | None, label: str) -> str:

@@ -53,8 +53,9 @@ def subscribe(node: Node, topic: str, listener: Listener, qos: QoSProfile = SENS
 class Outlet:
     """One topic's publisher, and those in this process who listen to it."""
 
-    def __init__(self, publisher: Publisher, latched: bool) -> None:
-        self._publisher, self._latched = publisher, latched
+    def __init__(self, publisher: Publisher, qos: QoSProfile) -> None:
+        self._publisher, self._latched = publisher, qos.durability == DurabilityPolicy.TRANSIENT_LOCAL
+        self._is_stream = qos is LOSSLESS  # latched only for the nodes, so needless if they listen directly
         self.listeners: list[Listener] = []
 
     @property
@@ -63,7 +64,7 @@ class Outlet:
         return int(self._publisher.get_subscription_count())
 
     def publish(self, message: Message) -> None:
-        if self.subscriber_count or (self._latched and not self.listeners):
+        if self.subscriber_count or (self._latched and not (self._is_stream and self.listeners)):
             self._publisher.publish(serialize(message))
         for listener in self.listeners:
             listener(message)
@@ -77,7 +78,7 @@ class Bus:
 
     def outlet(self, node: Node, topic: str, qos: QoSProfile) -> Outlet:
         publisher = node.create_publisher(ros_type(TYPES[topic]), topic, qos)
-        outlet = Outlet(publisher, latched=qos.durability == DurabilityPolicy.TRANSIENT_LOCAL)
+        outlet = Outlet(publisher, qos)
         self._outlets[publisher.topic_name] = outlet
         return outlet
 

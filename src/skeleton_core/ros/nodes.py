@@ -12,7 +12,7 @@ from rclpy.qos import QoSProfile
 
 from skeleton_core.clock import StreamClock
 from skeleton_core.results import Reliability
-from skeleton_core.ros.bus import LOSSLESS, SENSOR_DATA, STREAM_OFFER, Bus, Outlet, ros_type
+from skeleton_core.ros.bus import LATCHED, LOSSLESS, SENSOR_DATA, STREAM_OFFER, Bus, Outlet, ros_type
 from skeleton_core.ros.health import Health
 from skeleton_core.ros.parameters import declare
 from skeleton_core.stream_settings import StreamSettings
@@ -21,6 +21,8 @@ from skeleton_core.wire.messages import SKELETONS, Message, deserialize, time_of
 from skeleton_core.wire.skeletons import Frame, decode_reliability, decode_skeletons
 
 QUIET = 2.0  # seconds without a frame that are worth a warning
+GAP_FOR_A_PAUSE = 1.0  # seconds, enough that no motion is read into it
+PAUSED = "Perception is paused, so nobody is being watched."
 
 
 class SuiteNode(Node):  # type: ignore[misc]
@@ -55,11 +57,13 @@ class SkeletonNode(SuiteNode):
     def __init__(self, name: str, bus: Bus, streams: StreamSettings, companions: Collection[str]) -> None:
         super().__init__(name, bus, streams)
         self.latest: Frame | None = None
-        self._heard = time.monotonic()
+        self.paused = False
+        self.heard_at = time.monotonic()
         self._stream_clock = StreamClock()  # messages carry the camera's own stamps, so that TF matches them
         self.join = FrameJoin(math.inf if self.streams.lossless else self.streams.patience)
         for topic in companions:
             bus.listen(self, topic, partial(self._on_companion, topic), self.stream_qos)
+        bus.listen(self, "paused", lambda message: self._on_paused(message.data), LATCHED)
         # Always through ROS, so that `ros2 bag play` can also drive nodes that share a process.
         self.create_subscription(
             ros_type(SKELETONS), "skeletons", self._on_skeletons, self.stream_qos, raw=True
@@ -74,10 +78,13 @@ class SkeletonNode(SuiteNode):
 
     @property
     def silence(self) -> float:
-        """Seconds since a frame was due. After a recording's end, none is."""
-        return 0.0 if self.latest and self.latest.ends_recording else time.monotonic() - self._heard
+        """Seconds since a frame was due. In a pause, or after a recording's end, none is."""
+        none_due = self.paused or (self.latest and self.latest.ends_recording)
+        return 0.0 if none_due else time.monotonic() - self.heard_at
 
     def warnings(self) -> list[str]:
+        if self.paused:
+            return [PAUSED]
         if self.silence > QUIET:
             return [
                 f"Nothing arrives on {self.resolve_topic_name('skeletons')}; see what kinect_bridge says."
@@ -92,14 +99,21 @@ class SkeletonNode(SuiteNode):
                 return decode_reliability(companions["reliability"], frame.block.body_ids)
         return Reliability.from_confidence(frame.block)
 
+    def _on_paused(self, paused: bool) -> None:
+        if self.paused and not paused:
+            # The stages get a short gap, whatever its length: a long one would count as everybody's absence.
+            self.heard_at = time.monotonic() - GAP_FOR_A_PAUSE
+        self.paused = paused
+
     def _on_skeletons(self, data: bytes) -> None:
         with self.health.surviving():
             frame, now = _decoded(data), time.monotonic()
-            waited = math.inf if self.streams.lossless else now - self._heard
+            waited = GAP_FOR_A_PAUSE if self.paused else now - self.heard_at  # a frame can overtake the news
+            waited = math.inf if self.streams.lossless else waited
             block = self._stream_clock.process(frame.block, waited, frame.ends_recording)
             self.latest = frame = replace(frame, block=block)
-            self._heard = now
-            self.join.add_frame(frame, self.companions_of(frame), self._heard)
+            self.heard_at = now
+            self.join.add_frame(frame, self.companions_of(frame), self.heard_at)
         self._release()
 
     def _on_companion(self, topic: str, message: Message) -> None:

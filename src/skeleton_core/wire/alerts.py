@@ -1,5 +1,7 @@
 """An alert as a message, and as a place to go to."""
 
+import math
+
 from skeleton_core.results import Alert
 from skeleton_core.wire.messages import ALERT, POSE, Message, build, stamp
 
@@ -26,10 +28,14 @@ def encode_alert(header: Message, alert: Alert, floor_frame: str = "floor", came
     )
 
 
-def encode_alert_pose(header: Message, alert: Alert, floor_frame: str) -> Message:
-    on_the_floor, point = _located(header, alert, floor_frame)
-    unturned = build("geometry_msgs/msg/Quaternion", 0.0, 0.0, 0.0, 1.0)
-    return build(POSE, on_the_floor, build("geometry_msgs/msg/Pose", point, unturned))
+def encode_alert_pose(
+    header: Message, spot: tuple[float, float], heading: float, floor_frame: str
+) -> Message:
+    """`heading` is in radians, anticlockwise from x."""
+    point = build("geometry_msgs/msg/Point", *spot, 0.0)
+    turn = build("geometry_msgs/msg/Quaternion", 0.0, 0.0, math.sin(heading / 2), math.cos(heading / 2))
+    on_the_floor = build("std_msgs/msg/Header", header.stamp, floor_frame)
+    return build(POSE, on_the_floor, build("geometry_msgs/msg/Pose", point, turn))
 
 
 def _located(header: Message, alert: Alert, floor_frame: str) -> tuple[Message, Message]:

@@ -9,6 +9,7 @@ IMAGE_TOPICS = (COLOR, COLOR_INFO, DEPTH, DEPTH_INFO)
 TYPES = {
     "skeletons": messages.SKELETONS,
     "silhouettes": messages.SILHOUETTES,
+    "paused": "std_msgs/msg/Bool",
     COLOR: messages.IMAGE,
     COLOR_INFO: messages.CAMERA_INFO,
     DEPTH: messages.IMAGE,
