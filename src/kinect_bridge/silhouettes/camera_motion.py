@@ -32,7 +32,8 @@ def room_moved(view: View, background: Floats) -> bool:
     if np.count_nonzero(changed) <= most:
         return False
     area = _STRIDE * np.square(np.minimum(depth, room)[changed]).sum() / (view.lens.fx * view.lens.fy)
-    return bool(area > CROWD or np.count_nonzero(changed & (gap > -SLIGHT * depth)) > most)
+    slight, further = changed & (np.abs(gap) < SLIGHT * depth), changed & (gap > 0)
+    return bool(area > CROWD or np.count_nonzero(slight) > most or np.count_nonzero(further) > 2.5 * most)
 
 
 def _turn_since(body: Blob, now: View) -> Floats:

@@ -96,6 +96,7 @@ class Follower:
                 claims.setdefault(blobs[fits.index(max(fits))], []).append(person)
         free, spare = [blob for blob in blobs if blob not in claims], []
         for blob, people in claims.items():
+            people = self._without_doubles(blob, people)
             if len(people) > 1:
                 self._share(blob, people)
             else:
@@ -103,6 +104,18 @@ class Follower:
                     people[0], joined([blob, *self._take_limbs(free, blob, people[0].blob)])
                 )
         return free + spare
+
+    def _without_doubles(self, blob: Blob, people: list[Track]) -> list[Track]:
+        """Of those who claim one blob, the ones who are really in it."""
+        latest = max(person.seen for person in people)
+        people = [person for person in people if latest - person.seen < MEMORY / 2]
+        if len(people) > 1 and blob.length < 2 * GIRTH and blob.area < 3 * LEAST_BODY:
+            places = np.array([person.blob.place for person in people])
+            if np.ptp(places, axis=0).max() < GIRTH / 2:
+                first, *doubles = sorted(people, key=lambda person: person.body_id)
+                self.tracks = [track for track in self.tracks if track not in doubles]
+                return [first]
+        return people
 
     def _fit(self, person: Track, blob: Blob) -> float:
         """Of the pieces that a person comes apart into, they are the large, tall and moving one."""
@@ -147,7 +160,7 @@ class Follower:
         if LEAST_PIXELS <= np.count_nonzero(beside) <= len(beside) - LEAST_PIXELS:
             blob, spare = Blob(view, blob.pixels[~beside]), [Blob(view, blob.pixels[beside])]
         near = [t.blob for t in self.tracks if t.stranger and t.blob.gaps_to(blob.sample).min() < COMPANY]
-        if blob.top > SEATED and any(thing.area > SCRAP for thing in near + spare):
+        if blob.top > SEATED and any(thing.area > SCRAP / 2 for thing in near + spare):
             person.escorted = view.time
         person.move_to(blob, self.background)
         if person.is_person and self._still_share(blob) > STILL_SHARE:

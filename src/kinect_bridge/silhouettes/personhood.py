@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
-from kinect_bridge.silhouettes.blobs import Blob, breadth
+from kinect_bridge.silhouettes.blobs import MARGIN, STEP, Blob, breadth
 from skeleton_core.arrays import Floats
 
 TALLEST, UPRIGHT, SEATED, LYING = 2.05, 1.15, 0.95, 0.55  # metres, of the top
@@ -107,7 +107,13 @@ def _apart(a: Floats, b: Floats) -> float:
 
 
 def _has_head(blob: Blob) -> bool:
-    """Doors, curtains and cupboards are as wide at the top as anywhere."""
+    """Doors, curtains and cupboards go on above the part that moves, or are as wide at the top as anywhere."""
+    view, width = blob.view, blob.view.lens.width
+    crown = blob.pixels[blob.pixels < (blob.pixels.min() // width + 2) * width]
+    crown = crown[crown >= MARGIN * width]
+    goes_on = np.abs(view.depth[crown - MARGIN * width] - view.depth[crown]) < STEP
+    if np.count_nonzero(goes_on) > len(crown) / 2:
+        return False
     head = breadth(blob.points[:, blob.points[2] > blob.height(0.99) - HEAD])
     return head < min(WIDEST_HEAD, 0.75 * blob.length)
 

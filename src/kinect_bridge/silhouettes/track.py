@@ -37,7 +37,7 @@ class Track:
         self.reliability = 1.0
         self.top = blob.top  # when it could last be believed
         self.escorted = -math.inf  # when they were last upright with a thing at their feet
-        self._low_since = math.inf
+        self._whole_top, self._low_since = 0.0, math.inf
         self._head_cut_off = -math.inf
 
     @property
@@ -97,14 +97,15 @@ class Track:
     def _reliability(self) -> float:
         blob = self.blob
         above, beside = blob.cut_off
-        beside |= self.seen - self._head_cut_off < DOWN_SECONDS
-        scrap = blob.area < LEAST_BODY
-        sudden = blob.area < 2 * SCRAP and blob.top < self.top - 0.5
-        if not (above or (beside and scrap) or sudden or blob.centre[2] < TOO_NEAR):
-            return PARTIAL if scrap or beside else 1.0
+        small = blob.area < 2 * SCRAP
+        sudden = small and (blob.top < self.top - 0.5 or self.seen - self._head_cut_off < DOWN_SECONDS)
+        if not (above or beside or sudden or blob.centre[2] < TOO_NEAR):
+            self._whole_top = blob.top
+            return PARTIAL if blob.area < LEAST_BODY else 1.0
         # The hidden part may be higher, which matters unless they are plainly up, or stay plainly down.
-        stays_down = self.seen - self._low_since >= DOWN_SECONDS and (blob.area > SCRAP or self.top < SEATED)
-        return PARTIAL if blob.top > UPRIGHT + 0.15 or stays_down else MISLEADING
+        up = blob.top > max(UPRIGHT + 0.15, self._whole_top - 0.25 if beside else 0)
+        settled = self.seen - self._low_since >= DOWN_SECONDS or (self.rest and not above and not small)
+        return PARTIAL if up or (settled and (self.top < UPRIGHT or not small)) else MISLEADING
 
 
 def further(blob: Blob, view: View) -> Floats:
