@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View, tolerance
-from skeleton_core.arrays import Bools, Floats, Ints
+from skeleton_core.arrays import Bools, Ints
 
 UNSEEN = 50.0  # metres; stands for the depth of a pixel that has always been a hole
 FADE_SECONDS = 4.0
@@ -58,11 +58,11 @@ class Background:
         still: Bools = self._still_since[pixels] <= view.time - STILL_SECONDS
         return still
 
-    def vacated_near(self, view: View, point: Floats, above: float) -> float:
+    def vacated_near(self, view: View, point: list[float], above: float) -> float:
         """The square metres of what was taken for the room that have just moved away from around a point."""
         pixels = np.flatnonzero(self._uncovered > view.time - FADE_SECONDS)
         were = view.rays.take(pixels, axis=1) * self._vacated[pixels]
-        near = np.square(were - point[:, None]).sum(axis=0) < 1
+        near = np.square(were - np.array(point)[:, None]).sum(axis=0) < 1
         depth = were[2][near & (view.over_floor(were)[2] > above)]
         return float(depth @ depth) / (view.lens.fx * view.lens.fy)
 

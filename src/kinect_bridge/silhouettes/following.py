@@ -6,24 +6,24 @@ import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import LEAST_PIXELS, Blob, find_blobs, joined, squared_distances
-from kinect_bridge.silhouettes.personhood import (
+from kinect_bridge.silhouettes.shapes import (
+    GIRTH,
     LEAST_BODY,
     SCRAP,
     SEATED,
     UPRIGHT,
     is_furniture,
     looks_upright,
+    sticking_out,
 )
 from kinect_bridge.silhouettes.track import MEMORY, Track, further
 from kinect_bridge.silhouettes.view import View
-from skeleton_core.arrays import Bools
 
 LIMB_GAP = 0.45  # metres between pieces of one body
 COMPANY, APART = 0.5, 0.8  # metres
 STILL_SHARE = 0.75
 STIRRED, LEFT = 0.15, 0.5  # shares of a resting body's pixels
 SUDDEN_DROP = 0.4  # metres
-GIRTH = 0.45  # metres along the floor from an upright trunk
 MOST_TRACKS = 24
 
 
@@ -193,21 +193,3 @@ class Follower:
     def _is_alone(self, blob: Blob, gap: float) -> bool:
         upright = [person for person in self.people if person.top > SEATED]
         return all(blob.gaps_to(person.blob.sample).min() > gap for person in upright)
-
-
-def sticking_out(blob: Blob, still: Bools) -> Bools:
-    """The pixels that are out of reach of an upright trunk, and the still ones out of reach of a moving one."""
-    nothing = np.zeros(len(still), bool)
-    if blob.top < SEATED or blob.length < 1.5 * GIRTH:
-        return nothing
-    upright, upper = blob.top > UPRIGHT + 0.15, blob.points[2] > 0.6 * blob.top
-    trunk = upper & ~still
-    if np.count_nonzero(trunk) * blob.area / len(still) < SCRAP:
-        if not upright:
-            return nothing
-        trunk = upper
-    spots = blob.points[:2, trunk]
-    far: Bools = (
-        squared_distances(blob.points[:2], spots[:, :: spots.shape[1] // 12 + 1]).min(axis=1) > GIRTH**2
-    )
-    return far if upright else far & still

@@ -6,15 +6,8 @@ import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
-from kinect_bridge.silhouettes.personhood import (
-    LEAST_BODY,
-    LYING,
-    SCRAP,
-    SEATED,
-    UPRIGHT,
-    Personhood,
-    is_furniture,
-)
+from kinect_bridge.silhouettes.personhood import Personhood
+from kinect_bridge.silhouettes.shapes import LEAST_BODY, LYING, SCRAP, SEATED, STANDING, UPRIGHT, is_furniture
 from kinect_bridge.silhouettes.view import View, tolerance
 from skeleton_core.arrays import Floats
 
@@ -63,7 +56,8 @@ class Track:
             self._head_cut_off = self.seen
         self.reliability = MISLEADING if merged else self._reliability()
         self.top = blob.top if self.reliability > MISLEADING else self.top
-        if blob.top < SEATED and self.seen - min(self._head_cut_off, self.escorted) < MEMORY:
+        suspect = blob.top < SEATED and (background.has_pets or blob.area < 2 * SCRAP)
+        if suspect and self.seen - min(self._head_cut_off, self.escorted) < MEMORY:
             # They have gone out of view, and what is left is whatever was at their feet.
             self._become_a_thing()
 
@@ -103,7 +97,7 @@ class Track:
             self._whole_top = blob.top
             return PARTIAL if blob.area < LEAST_BODY else 1.0
         # The hidden part may be higher, which matters unless they are plainly up, or stay plainly down.
-        up = blob.top > max(UPRIGHT + 0.15, self._whole_top - 0.25 if beside else 0)
+        up = blob.top > max(STANDING, self._whole_top - 0.25 if beside else 0)
         settled = self.seen - self._low_since >= DOWN_SECONDS or (self.rest and not above and not small)
         return PARTIAL if up or (settled and (self.top < UPRIGHT or not small)) else MISLEADING
 
