@@ -29,9 +29,8 @@ class Background:
     def foreground(self, view: View) -> Bools:
         """Learn what the view uncovers, and return the pixels that are in front of the room."""
         depth, leeway = view.depth, tolerance(view.depth)
-        changed = np.abs(depth - self._steady_depth) > leeway
-        np.copyto(self._steady_depth, depth, where=changed)
-        self._still_since[changed] = view.time
+        changed = np.flatnonzero(np.abs(depth - self._steady_depth) > leeway)
+        self._steady_depth[changed], self._still_since[changed] = depth[changed], view.time
 
         further = depth - self.depth > leeway
         self._uncover(view, np.flatnonzero(further & self._was_further))

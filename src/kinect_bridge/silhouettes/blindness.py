@@ -25,7 +25,7 @@ class BlindnessCheck:
         self._usually_clear = 0.0
 
     def check(self, time: float, millimetres: Array) -> Blindness | None:
-        sample = millimetres[::3, ::3]
+        sample = millimetres[::4, ::4]
         if (content := millimetres.tobytes()) != self._last:
             self._last, self._changed = content, time
         readings = np.sort(sample[(sample != 0) & (sample != NO_DISPARITY)])

@@ -6,6 +6,7 @@ import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
+from kinect_bridge.silhouettes.camera_motion import pose_moved
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View
 from skeleton_core.arrays import Bools, Floats, Ints
 from skeleton_core.silhouettes import CELL, BareFloor
@@ -15,6 +16,7 @@ FINE_CELL = 0.1  # metres
 LOWEST_SEAT = 0.15  # metres
 HEADROOM = 1.0  # metres; anything higher, such as a lamp or a shelf, is not in the way
 BODY_LENGTH = 1.8  # metres
+SURFACES_SECONDS = 2.0
 LEAST_SEEN = 0.15  # of what is under a body
 _CORNERS = CELL * np.array([[0.1, 0.1, 0.5, 0.9, 0.9], [0.1, 0.9, 0.5, 0.1, 0.9]])
 
@@ -27,7 +29,8 @@ class Grid:
         self.cell, self.side = cell, round(2 * RANGE / cell)
 
     def cells_of(self, points: Floats) -> Ints:
-        x, y = ((points[:2] - self.corner) / self.cell).astype(np.int32).clip(0, self.side - 1)
+        along = ((points[:2] - self.corner) / self.cell).astype(np.int32)
+        x, y = np.minimum(np.maximum(along, 0), self.side - 1)  # quicker than clip
         cells: Ints = x * self.side + y
         return cells
 
@@ -38,9 +41,12 @@ class Surfaces:
     def __init__(self, view: View, background: Background) -> None:
         points = view.over_floor(view.rays * background.depth)
         seen = background.seen() & (points[2] < HEADROOM)
-        self._grid = Grid(view, FINE_CELL)
+        self._view, self._grid = view, Grid(view, FINE_CELL)
         self._heights = np.full(self._grid.side**2, -np.inf, np.float32)
         np.maximum.at(self._heights, self._grid.cells_of(points)[seen], points[2][seen])
+
+    def hold_for(self, view: View) -> bool:
+        return view.time - self._view.time < SURFACES_SECONDS and not pose_moved(self._view.pose, view.pose)
 
     def support(self, body: Blob) -> float:
         """The height of what is under the upper half of a body, so that feet on the floor do not count."""

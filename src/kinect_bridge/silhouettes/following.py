@@ -66,7 +66,8 @@ class Follower:
         if left > LEFT * (left + len(shown)) and left > STIRRED * len(gaps):
             person.rest = None
             return False
-        if left > STIRRED * len(gaps) and not self._has_company(person, rest):
+        risen = np.count_nonzero((gaps < -1) & (view.depth[rest.pixels] > rest.optical[2] - GIRTH))
+        if left + risen > STIRRED * len(gaps) and not self._has_company(person, rest):
             return False
         if len(shown) >= LEAST_PIXELS:
             blob = Blob(view, shown)
@@ -129,7 +130,7 @@ class Follower:
             return 0.0
         if still > 0.5 and is_furniture(blob):
             return 0.0
-        return near * min(blob.area, 2 * LEAST_BODY) * (1.3 - still) * (0.5 + max(blob.top, 0))
+        return near * min(blob.area, 2 * LEAST_BODY) * (2 - still) * (0.5 + max(blob.top, 0))
 
     def _is_a_stranger(self, blob: Blob) -> bool:
         return any(track.stranger and track.nearness(blob) > 0.5 for track in self.tracks)
@@ -159,7 +160,9 @@ class Follower:
         beside = sticking_out(blob, self.background.still(view, blob.pixels))
         if LEAST_PIXELS <= np.count_nonzero(beside) <= len(beside) - LEAST_PIXELS:
             blob, spare = Blob(view, blob.pixels[~beside]), [Blob(view, blob.pixels[beside])]
-        near = [t.blob for t in self.tracks if t.stranger and t.blob.gaps_to(blob.sample).min() < COMPANY]
+        near = [
+            t.blob for t in self.tracks if not t.is_person and t.blob.gaps_to(blob.sample).min() < COMPANY
+        ]
         if blob.top > SEATED and any(thing.area > SCRAP / 2 for thing in near + spare):
             person.escorted = view.time
         person.move_to(blob, self.background)

@@ -9,20 +9,21 @@ from kinect_bridge.silhouettes.shapes import (
     MOST_BODY,
     SCRAP,
     SEATED,
+    STANDING,
     TALLEST,
+    THINNEST,
     UPRIGHT,
     has_head,
-    is_flat,
+    stands_free,
 )
 
-THINNEST = 0.15  # metres of height; a coat or a blanket on the floor is flatter
 OFF_THE_FLOOR = 0.35  # metres
 BODY_SPAN, STANDING_SPAN, SEATED_SPAN = 1.1, 0.95, 0.55  # metres
 STRIDE, DESCENT = 0.3, 0.2  # metres
 FALL_SECONDS, SLUMP_SECONDS = 0.8, 2.5
 PROOF_SECONDS, SKELETON_SECONDS = 0.19, 0.5
 TROT = 0.45  # metres a second that nobody keeps up on all fours
-PACE_SECONDS = 0.5
+PACE_SECONDS, DOUBT_SECONDS = 0.5, 10.0
 
 
 class Personhood:
@@ -38,7 +39,7 @@ class Personhood:
         self._off_furniture = self._sat = False
         self._highest, self._longest, self._raised = first.middle, 0.0, -math.inf
         self._proof, self._skeleton_since = 0.0, math.inf
-        self._paced, self._trotting_paces = first, 0
+        self._paced, self._trotting_paces, self._hanging_paces = first, 0, 0
 
     def weigh(self, blob: Blob, room: Background) -> None:
         elapsed, self._time = blob.view.time - self._time, blob.view.time
@@ -52,7 +53,7 @@ class Personhood:
             return
         span = blob.top - blob.height(0)
         top = blob.top if blob.view.floor_known else span
-        sits = SEATED < top < TALLEST and has_head(blob) and not is_flat(blob)
+        sits = SEATED < top < TALLEST and stands_free(blob) and (has_head(blob) or self._is_body_sized(blob))
         stands = sits and top > UPRIGHT and span > STANDING_SPAN and blob.area > LEAST_BODY
         in_bed = blob.height(0.03) > OFF_THE_FLOOR and top < UPRIGHT
         self._sat |= sits and span > SEATED_SPAN
@@ -62,7 +63,8 @@ class Personhood:
         came_down = got_off and self._came_down(blob, room.has_pets)
         high = blob.middle > OFF_THE_FLOOR and self._time - self._raised < FALL_SECONDS * (1 + self._sat)
         sinking = self.likely and high
-        self.likely = stands or (got_off and (sits or sinking or (in_bed and blob.length > STANDING_SPAN)))
+        stirs = sits or sinking or (in_bed and blob.length > STANDING_SPAN)
+        self.likely = stands or (got_off and stirs and (self._longest > BODY_SPAN or not room.has_pets))
         if stands or came_down:
             self._proof += min(elapsed, PROOF_SECONDS / 2)
         else:
@@ -74,6 +76,10 @@ class Personhood:
         self._skeleton_since = min(self._skeleton_since, blob.view.time) if has_one else math.inf
         if blob.view.time - self._skeleton_since >= SKELETON_SECONDS and blob.area > SCRAP:
             self.proven, self.pet = True, False
+
+    def _is_body_sized(self, blob: Blob) -> bool:
+        slim = blob.length < 0.8 * (blob.top - blob.height(0)) and LEAST_BODY < blob.area < 3.5 * LEAST_BODY
+        return slim and self.travelled > (2 * STRIDE if blob.top > UPRIGHT else STRIDE / 2)
 
     def _came_off_furniture(self, blob: Blob, room: Background) -> bool:
         """Whether it was taken for part of the room until it moved, and was off the floor then."""
@@ -93,7 +99,7 @@ class Personhood:
         return whole and in_time and down
 
     def _pace(self, blob: Blob, room: Background) -> None:
-        """Whatever trots is a pet, even if it was taken for a person."""
+        """Undo mistakes: what trots is a pet, and what is tall but never stands free is a door or curtain."""
         before, seconds = self._paced, blob.view.time - self._paced.view.time
         if seconds < PACE_SECONDS:
             return
@@ -103,3 +109,9 @@ class Personhood:
         if self._trotting_paces >= (4 if self.proven and not room.has_pets else 2):
             self.pet, self.proven, self.likely, self._proof = True, False, False, 0.0
             room.has_pets |= blob.top > OFF_THE_FLOOR
+        if self.proven and blob.top > STANDING:
+            self._hanging_paces = (
+                0 if blob.area > 2 * SCRAP and stands_free(blob) else self._hanging_paces + 1
+            )
+            if self._hanging_paces * PACE_SECONDS > DOUBT_SECONDS:
+                self.proven, self.likely, self._proof, self._hanging_paces = False, False, 0.0, 0

@@ -3,22 +3,28 @@
 import numpy as np
 
 from kinect_bridge.silhouettes.blobs import MARGIN, STEP, Blob, breadth, squared_distances
+from kinect_bridge.silhouettes.view import tolerance
 from skeleton_core.arrays import Bools
 
 TALLEST, STANDING, UPRIGHT, SEATED, LYING = 2.05, 1.3, 1.15, 0.95, 0.55  # heights of a person's top
+THINNEST = 0.15  # a coat or a blanket on the floor is flatter
 SCRAP, LEAST_BODY, MOST_BODY = 0.07, 0.2, 1.2  # areas
 HEAD, WIDEST_HEAD = 0.08, 0.36
 GIRTH = 0.45  # along the floor from an upright trunk
 FURNITURE_SIZE = 0.7
 
 
-def has_head(blob: Blob) -> bool:
-    """Doors, curtains and cupboards go on above the part that moves, or are as wide there as anywhere."""
+def stands_free(blob: Blob) -> bool:
+    """A door or a curtain is flat, or goes on above the part that moves."""
     depth, width = blob.view.depth, blob.view.lens.width
     crown = blob.pixels[blob.pixels < (blob.pixels.min() // width + 2) * width]
     crown = crown[crown >= MARGIN * width]
-    if np.count_nonzero(np.abs(depth[crown - MARGIN * width] - depth[crown]) < STEP) > len(crown) / 2:
-        return False
+    goes_on = np.abs(depth[crown - MARGIN * width] - depth[crown]) < STEP + tolerance(depth[crown])
+    return not (np.count_nonzero(goes_on) > len(crown) / 2 or is_flat(blob))
+
+
+def has_head(blob: Blob) -> bool:
+    """Furniture is as wide at the top as anywhere. So is someone who bows, or whose hair gives no depth."""
     head = breadth(blob.points[:, blob.points[2] > blob.height(0.99) - HEAD])
     return head < min(WIDEST_HEAD, 0.75 * blob.length)
 

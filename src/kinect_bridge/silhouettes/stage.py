@@ -14,7 +14,7 @@ from kinect_bridge.silhouettes.viewpoint import Viewpoint
 from skeleton_core.arrays import Floats
 from skeleton_core.block import Block
 from skeleton_core.camera import Images
-from skeleton_core.silhouettes import BareFloor, Blindness, Silhouettes
+from skeleton_core.silhouettes import NO_SILHOUETTES, BareFloor, Blindness, Silhouettes
 
 PERIOD = 0.5  # seconds between the chores that need not be done in every frame
 JOINT_GAP = 0.3  # metres from a skeleton's typical joint to its silhouette
@@ -47,14 +47,14 @@ class SilhouetteFinder:
         self, time: float, images: Images, pose: Floats, floor_known: bool, skeletons: dict[int, Floats]
     ) -> Silhouettes:
         if images.depth is None or images.rig is None or not images.depth.size:
-            return replace(_NOBODY, blindness=Blindness.NO_DEPTH)
+            return replace(NO_SILHOUETTES, blindness=Blindness.NO_DEPTH)
         millimetres = shrink(images.depth)
         if blindness := self._blindness.check(time, millimetres):
-            return replace(_NOBODY, blindness=blindness)
+            return replace(NO_SILHOUETTES, blindness=blindness)
         view = View.of(time, millimetres, images.rig.depth, pose, floor_known)
         viewpoint = self._viewpoint = self._viewpoint or Viewpoint(view, self._on_robot)
         if not viewpoint.is_steady(view):
-            return replace(_NOBODY, standing_down=True)
+            return replace(NO_SILHOUETTES, standing_down=True)
         follower = viewpoint.follower
         follower.follow(view)
         present = [track for track in follower.tracks if track.seen == time]
@@ -62,8 +62,8 @@ class SilhouetteFinder:
         people = [track for track in present if track.is_reported]
         bare = self._do_chores(view, viewpoint) if time - self._chores_done >= PERIOD else None
         if not people:
-            return _NOBODY if bare is None else replace(_NOBODY, bare_floor=bare)
-        if self._surfaces is None and floor_known:
+            return NO_SILHOUETTES if bare is None else replace(NO_SILHOUETTES, bare_floor=bare)
+        if floor_known and not (self._surfaces and self._surfaces.hold_for(view)):
             self._surfaces = Surfaces(view, follower.background)
         values = np.array([self._measure(person) for person in people], np.float32)
         body_ids = np.array([ids.get(person, person.body_id) for person in people], np.int64)
@@ -71,7 +71,7 @@ class SilhouetteFinder:
 
     def _do_chores(self, view: View, viewpoint: Viewpoint) -> BareFloor | None:
         follower = viewpoint.follower
-        self._chores_done, self._surfaces = view.time, None
+        self._chores_done = view.time
         occupied = [(person.rest or person.blob).pixels for person in follower.people]
         follower.background.fade(view, np.concatenate([np.empty(0, np.intp), *occupied]))
         return bare_floor(view, viewpoint.places_in_doubt()) if view.floor_known else None
@@ -80,9 +80,6 @@ class SilhouetteFinder:
         blob = person.blob
         support = self._surfaces.support(blob) if self._surfaces and blob.view.floor_known else math.nan
         return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, person.reliability]
-
-
-_NOBODY = Silhouettes(np.empty(0, np.int64), np.empty((0, 2), np.float32), *np.empty((6, 0), np.float32))
 
 
 def _skeleton_ids(tracks: list[Track], skeletons: dict[int, Floats]) -> dict[Track, int]:

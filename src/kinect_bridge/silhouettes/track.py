@@ -7,7 +7,16 @@ import numpy as np
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
 from kinect_bridge.silhouettes.personhood import Personhood
-from kinect_bridge.silhouettes.shapes import LEAST_BODY, LYING, SCRAP, SEATED, STANDING, UPRIGHT, is_furniture
+from kinect_bridge.silhouettes.shapes import (
+    LEAST_BODY,
+    LYING,
+    SCRAP,
+    SEATED,
+    STANDING,
+    THINNEST,
+    UPRIGHT,
+    is_furniture,
+)
 from kinect_bridge.silhouettes.view import View, tolerance
 from skeleton_core.arrays import Floats
 
@@ -51,6 +60,7 @@ class Track:
         self.personhood.weigh(blob, background)
         self.stranger = (self.stranger or self.personhood.pet) and not self.is_person
         if not self.is_reported:
+            self.rest = None
             return
         if blob.top > SEATED and any(blob.cut_off):
             self._head_cut_off = self.seen
@@ -64,7 +74,7 @@ class Track:
     def come_to_rest(self) -> None:
         """Unless what has become still is furniture, or a scrap of it, that they left behind."""
         blob = self.blob
-        scrap = blob.area < SCRAP and blob.top < SEATED and self.top > UPRIGHT
+        scrap = blob.top < (SEATED if blob.area < SCRAP else THINNEST) and self.top > UPRIGHT
         if scrap or is_furniture(blob):
             self._become_a_thing()
         else:
@@ -91,7 +101,7 @@ class Track:
     def _reliability(self) -> float:
         blob = self.blob
         above, beside = blob.cut_off
-        small = blob.area < 2 * SCRAP
+        small = blob.area < 2 * SCRAP or blob.top < THINNEST
         sudden = small and (blob.top < self.top - 0.5 or self.seen - self._head_cut_off < DOWN_SECONDS)
         if not (above or beside or sudden or blob.centre[2] < TOO_NEAR):
             self._whole_top = blob.top

@@ -11,6 +11,7 @@ from skeleton_core.camera import Intrinsics
 
 COLUMNS = 128
 FLOOR_THICKNESS = 0.06  # metres; anything lower is the floor, or a rug
+_METRES = np.r_[np.nan, np.arange(1, 2**16) / 1000].astype(np.float32)
 
 
 def shrink(depth: Array) -> Array:
@@ -41,8 +42,7 @@ class View:
 
     @classmethod
     def of(cls, time: float, millimetres: Array, lens: Intrinsics, pose: Floats, floor_known: bool) -> "View":
-        depth = millimetres.ravel() * np.float32(0.001)
-        depth[depth == 0] = np.nan
+        depth = _METRES.take(millimetres.ravel())
         rows, columns = millimetres.shape
         return cls(time, depth, lens.resized(columns, rows), pose.astype(np.float32), floor_known)
 

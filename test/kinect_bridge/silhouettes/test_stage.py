@@ -5,23 +5,26 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
+from bench.datasets import kitchen
+from bench.silhouettes import watch
 from kinect_bridge.silhouettes.stage import SilhouetteFinder
-from kinect_monitor.simulator import Actor, Camera, Film, Prop, furniture, render, simulate
-from kinect_monitor.simulator.depth.shapes import Shape
+from kinect_monitor.simulator import (
+    Actor,
+    Camera,
+    Coat,
+    Curtain,
+    Dog,
+    Film,
+    Prop,
+    furniture,
+    render,
+    simulate,
+)
 from skeleton_core.block import floor_pose
 from skeleton_core.camera import Images
 from skeleton_core.silhouettes import CELL, Blindness, Silhouettes
 
 CAMERA = Camera(height=2.0, tilt=22, rate=10)
-DOG = Shape(
-    capsules=np.array(
-        [
-            [-0.25, 0, 0.45, 0.25, 0, 0.45, 0.13],
-            [0.3, 0, 0.55, 0.45, 0, 0.62, 0.08],
-            *[[x, y, 0.04, x, y, 0.4, 0.035] for x in (-0.25, 0.25) for y in (-0.08, 0.08)],
-        ]
-    )
-)
 
 
 def filmed(*actors, things=(), camera=CAMERA, skeletons=False):
@@ -63,7 +66,7 @@ def ids(frames):
 
 
 def lies_on_the_floor(seen):
-    return bool(((seen.top < 0.5) & (seen.support == 0) & (seen.reliability >= 0.5)).any())
+    return bool(((seen.top < 0.6) & (seen.support == 0) & (seen.reliability >= 0.5)).any())
 
 
 def is_bare(bare, place):
@@ -140,7 +143,7 @@ def test_a_sofa_is_told_from_the_floor_in_front_of_it():
 @pytest.mark.parametrize(
     "thing",
     [
-        Prop(DOG, at=(3, -2.5), heading=90).wait(1).move(3, (3, 0)).move(1, height=-0.3),
+        Dog((3, -2.5)).wait(1).walk((3, 0)).lie_down(2),
         Prop(furniture.vacuum(), at=(3, -1)).wait(1).move(5, (2.5, 1)),
         Prop(furniture.door(), at=(4, 0), heading=90).wait(1).move(2, heading=200).move(2, heading=90),
         Prop(furniture.chair(), at=(3, 1)).wait(1).move(3, (3.5, -1), 90),
@@ -150,6 +153,36 @@ def test_a_sofa_is_told_from_the_floor_in_front_of_it():
 )
 def test_things_that_move_are_not_people(thing):
     assert not ids(found(filmed(nobody(7), things=[thing])))
+
+
+@pytest.mark.parametrize("size", [0.35, 0.55, 0.7])
+def test_a_dog_that_jumps_off_a_sofa_and_lies_down_is_not_a_person(size):
+    dog = (
+        Dog((2.5, -1.5), size)
+        .wait(1)
+        .walk((3.1, 0))
+        .jump((4, 0), 0.43)
+        .lie_down(6)
+        .jump((3.1, 0))
+        .lie_down(3)
+    )
+    sofa = Prop(furniture.sofa(), at=(4, 0), heading=180)
+    frames = found(filmed(nobody(dog.time), things=[sofa, dog]))
+    assert not any(lies_on_the_floor(seen) for seen in frames) and not ids(frames[-20:])
+
+
+def test_a_dropped_coat_and_a_billowing_curtain_are_not_people():
+    actor = arriving().wait(2)
+    coat = Coat((3.2, 0.35), 90, actor.time - 0.7, during=(actor.time - 2, 99))
+    curtain = Curtain((4.5, 1.5), 180, [(2, 9)])
+    frames = found(filmed(actor.walk((2.5, -3)).leave().wait(3), things=[coat, curtain]))
+    assert len(ids(frames)) == 1 and not any(lies_on_the_floor(seen) for seen in frames)
+
+
+@pytest.mark.real_data
+def test_a_hand_held_camera_stands_down_and_finds_nobody():
+    frames = watch(kitchen.images(), kitchen.RATE)
+    assert not ids(frames) and np.mean([seen.standing_down for seen in frames]) > 0.9
 
 
 def test_a_pushed_chair_does_not_become_whoever_pushed_it():
@@ -172,13 +205,7 @@ def test_whoever_is_down_stays_so_while_a_helper_or_a_dog_comes_and_goes():
     faller = arriving().turn(90).fall().wait(1)
     helper = Actor(at=(2.4, -2.5)).leave().wait(faller.time).enter().walk((2.7, 0.8)).turn(0)
     helper.reach(2, 70).crouch(2).walk((2.4, -2.5)).leave().wait(7)
-    dog = (
-        Prop(DOG, at=(3.6, -2.9), heading=90)
-        .wait(helper.time - 7)
-        .move(2, (3.5, 0.8))
-        .wait(2)
-        .move(2, (3.5, 2.9))
-    )
+    dog = Dog((3.6, -2.9)).wait(helper.time - 7).walk((3.5, 0.8), speed=1.8).wait(2).walk((3.5, 2.9))
     frames = found(filmed(faller, helper, things=[dog]))
     down = frames[int(faller.time * 10) :]
     (body_id,) = down[0].body_ids
