@@ -5,7 +5,7 @@ Real clips go through `analyze`, as bags of kinect_ros2. Rendered rooms go throu
 
 import argparse
 import csv
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -30,6 +30,7 @@ from skeleton_core.wire.bags import write_bag
 
 GRACE = 1.5  # seconds after the landing
 HOLD = 14.0  # seconds for which a clip's last pose is held
+LONG_LIE = 65.0
 PARTLY_HIDDEN = 0.25
 SIZE = (160, 120)
 
@@ -61,7 +62,7 @@ def held(frames: Sequence[Images], count: int) -> list[Images]:
 
 def report_real(part: str, conditions: Sequence[tuple[bool, int]]) -> None:
     print(
-        "| UR Fall | Falls caught in time | Daily clips with `fall` | `lying`: on the floor | elsewhere | Wrong |"
+        "| UR Fall | Caught in time | Daily clips with `fall` | `lying`: on the floor | elsewhere | Wrong |"
     )
     print("|---|---|---|---|---|---|")
     for dark, step in conditions:
@@ -101,22 +102,27 @@ def rendered_alerts(scene: RenderedScene) -> list[Alert]:
 
 
 def report_rendered_falls(seeds: range) -> None:
-    caught: Counter[str] = Counter()
-    totals: Counter[str] = Counter()
-    missed = []
+    """A fall that raises no `fall` is played again for longer, to see whether `lying` follows."""
+    counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(4, int))
+    silent = []
     for seed in seeds:
-        scene = fall_scene(seed, SIZE, rate=30 if seed % 2 else 15, down=3)
+        rate = 30 if seed % 2 else 15
+        scene = fall_scene(seed, SIZE, rate)
         (fall,) = scene.falls
-        times = [alert.raised for alert in rendered_alerts(scene) if alert.kind == "fall"]
-        hit = any(fall.start <= time <= fall.landing + GRACE for time in times)
+        times = [
+            one.raised for one in rendered_alerts(scene) if one.kind == "fall" and one.raised > fall.start
+        ]
+        in_time = bool(times) and times[0] <= fall.landing + GRACE
+        alerted = bool(times) or any(
+            one.kind == "lying" for one in rendered_alerts(fall_scene(seed, SIZE, rate, down=LONG_LIE))
+        )
         for group in ("all", "partly hidden" if fall.hidden >= PARTLY_HIDDEN else "in view", fall.kind):
-            caught[group] += hit
-            totals[group] += 1
-        missed += [] if hit else [seed]
-    print("\n| Synthetic falls | `fall` in time |\n|---|---|")
-    for group, total in totals.most_common():
-        print(f"| {group} | {caught[group]} of {total} |")
-    print(f"\nMissed: {missed}")
+            counts[group] += 1, bool(times), in_time, alerted
+        silent += [] if alerted else [seed]
+    print(f"\n| Synthetic | Falls | `fall` | within {GRACE} s | `fall` or `lying` |\n|---|---|---|---|---|")
+    for group, row in sorted(counts.items(), key=lambda item: -item[1][0]):
+        print(f"| {group} | {' | '.join(map(str, row))} |")
+    print(f"\nSeeds with no alert: {silent}")
 
 
 def report_rendered_days(seeds: range) -> None:

@@ -10,6 +10,7 @@ from posture_reliability.alerts.falls.episode import Episode
 from posture_reliability.alerts.falls.search import ON_THE_SPOT, Search
 from posture_reliability.alerts.falls.stance import DOWN, Stance
 from posture_reliability.alerts.falls.subject import LONGEST_STEP, Subject
+from posture_reliability.alerts.falls.vanishing import was_falling
 from posture_reliability.alerts.ledger import Ledger, spoken
 from posture_reliability.alerts.settings import AlertSettings
 from posture_reliability.alerts.tracks import Track
@@ -41,7 +42,7 @@ class FallWatch(Watch):
         for track, subject in self._subjects.items():
             if moment.time - track.seen > LOST_SECONDS and subject.descent.trail:
                 to_the_end = track.seen - subject.descent.trail[-1].time < DROPOUT_SECONDS
-                if to_the_end and (start := subject.descent.was_falling(settings.fall_speed)):
+                if to_the_end and (start := was_falling(subject.descent, settings.fall_speed)):
                     self._raise_fall(subject, start, moment, "was falling when the camera lost them.")
                 subject.descent.trail.clear()
         self._subjects = {track: self._subjects.get(track) or Subject(track) for track in moment.tracks}
