@@ -23,5 +23,6 @@ TYPES = {
     "alerts/pose": messages.POSE,
     "markers": messages.MARKERS,
     "identities": messages.IDENTITIES,
+    "mobility": messages.MOBILITY,
     "/tf": messages.TRANSFORMS,
 }
