@@ -17,7 +17,7 @@ from skeleton_core.wire.join import FrameJoin
 from skeleton_core.wire.messages import SKELETONS, Message, time_of
 from skeleton_core.wire.silhouettes import decode_silhouettes
 from skeleton_core.wire.skeletons import Frame, decode_reliability, decode_skeletons
-from skeleton_core.wire.topics import COLOR_INFO, DEPTH_INFO, IMAGE_TOPICS
+from skeleton_core.wire.topics import COLOR_INFO, DEPTH, DEPTH_INFO, IMAGE_TOPICS
 
 RECORDER_DELAY = 0.5  # seconds by which a frame's other messages can trail it in a bag
 MAX_BAD_FRAMES = 30  # once bad frames outnumber good ones by this, the fault is no glitch
@@ -57,8 +57,10 @@ def _recorded_frames(bag: BagReader, skeletons: str, with_reliability: bool) -> 
         namespace + name: name for name in (*IMAGE_TOPICS, "silhouettes", *["reliability"] * with_reliability)
     }
     recorded = {name for topic, name in names.items() if topic in bag.topics}
-    if 0 < len(recorded.intersection(IMAGE_TOPICS)) < len(IMAGE_TOPICS):
-        _log.warning("The bag's images are left out; to use them, record all of %s.", ", ".join(IMAGE_TOPICS))
+    if recorded.intersection(IMAGE_TOPICS) and not recorded.issuperset(
+        needed := (DEPTH, DEPTH_INFO, COLOR_INFO)
+    ):
+        _log.warning("The bag's images are left out; to use them, record at least %s.", ", ".join(needed))
         recorded.difference_update(IMAGE_TOPICS)
     join = FrameJoin(RECORDER_DELAY)
     for topic, arrival, message in bag.entries({skeletons, *(namespace + name for name in recorded)}):

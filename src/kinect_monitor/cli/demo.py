@@ -21,7 +21,7 @@ NAMESPACE = "/kinect_monitor_demo"  # keeps simulated alerts away from real subs
     "--out", type=click.Path(file_okay=False, path_type=Path), default="demo-output", show_default=True
 )
 def demo(out: Path) -> None:
-    """See it work without a camera, on two simulated people."""
+    """See it work without a camera, on two simulated people, by day and in the dark."""
     from tempfile import TemporaryDirectory
 
     from rich.console import Console
@@ -30,15 +30,15 @@ def demo(out: Path) -> None:
     from kinect_monitor.inputs import Inputs
     from kinect_monitor.live import missing_ros
     from kinect_monitor.live.commentary import Commentary
-    from kinect_monitor.simulator.demo import demo_scene, enroll_people
-    from skeleton_core.tables.skeleton_csv import write_skeleton_csv
+    from kinect_monitor.simulator.demo import enroll_people, write_demo_recording
 
     without_ros = missing_ros()
     with TemporaryDirectory() as scratch:
-        gallery, scene = Path(scratch, "gallery.npz"), Path(scratch, "synthetic_scene.csv")
+        gallery, scene = Path(scratch, "gallery.npz"), Path(scratch, "synthetic_scene")
         for person in enroll_people(gallery):
             click.echo(f"Enrolled the synthetic person '{person.name}' from {person.cycles} gait cycles.")
-        write_skeleton_csv(scene, [demo_scene().block])
+        dusk = write_demo_recording(scene)
+        click.echo(f"Rendered a room in depth. The light goes out at {dusk:.0f} s, and skeletons go with it.")
         inputs = Inputs().with_settings({"gait_identifier.gallery": gallery})
         if without_ros:
             click.echo(f"{without_ros}\nPlaying a synthetic scene through the same stages offline.")
