@@ -6,6 +6,7 @@ import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import LEAST_PIXELS, Blob, find_blobs, joined, squared_distances
+from kinect_bridge.silhouettes.resting import COMPANY, stays_at_rest
 from kinect_bridge.silhouettes.shapes import (
     GIRTH,
     LEAST_BODY,
@@ -16,19 +17,18 @@ from kinect_bridge.silhouettes.shapes import (
     looks_upright,
     sticking_out,
 )
-from kinect_bridge.silhouettes.track import MEMORY, Track, further
+from kinect_bridge.silhouettes.track import MEMORY, Track
 from kinect_bridge.silhouettes.view import View
 
 LIMB_GAP = 0.45  # metres between pieces of one body
-COMPANY, APART = 0.5, 0.8  # metres
+APART = 0.8  # metres
 STILL_SHARE = 0.75
-STIRRED, LEFT = 0.15, 0.5  # shares of a resting body's pixels
 SUDDEN_DROP = 0.4  # metres
 MOST_TRACKS = 24
 
 
 class Follower:
-    """Someone who is still keeps their pixels, whatever goes on around them; the rest go by nearness."""
+    """Follows everything that moves, for as long as the camera stays where it is."""
 
     def __init__(self, view: View, ids: Iterator[int]) -> None:
         self.background = Background(view)
@@ -50,7 +50,7 @@ class Follower:
         foreground = self.background.foreground(view)
         active = []
         for person in self.people:
-            if not (person.rest and self._stays_at_rest(person, person.rest, view)):
+            if not stays_at_rest(person, view, self.tracks, self.background):
                 active.append(person)
             elif person.seen == view.time:
                 foreground[person.blob.pixels] = False
@@ -58,31 +58,6 @@ class Follower:
             self._follow_things(self._follow_people(active, blobs))
         kept = [track for track in self.tracks if not track.is_gone(view)]
         self.tracks = sorted(kept, key=lambda track: (not track.is_person, -track.seen))[:MOST_TRACKS]
-
-    def _stays_at_rest(self, person: Track, rest: Blob, view: View) -> bool:
-        """Being covered does not end a rest. Being seen through does."""
-        gaps = further(rest, view)
-        shown, left = rest.pixels[np.abs(gaps) <= 1], np.count_nonzero(gaps > 1)
-        if left > LEFT * (left + len(shown)) and left > STIRRED * len(gaps):
-            person.rest = None
-            return False
-        risen = np.count_nonzero((gaps < -1) & (view.depth[rest.pixels] > rest.optical[2] - GIRTH))
-        if left + risen > STIRRED * len(gaps) and not self._has_company(person, rest):
-            return False
-        if len(shown) >= LEAST_PIXELS:
-            blob = Blob(view, shown)
-            person.move_to(blob, self.background, merged=blob.top < rest.top - SUDDEN_DROP / 2)
-        return True
-
-    def _has_company(self, person: Track, rest: Blob) -> bool:
-        """Whether somebody else is next to them, or in front."""
-        return any(
-            rest.gaps_to(other.blob.sample).min() < COMPANY or np.isin(rest.pixels, other.blob.pixels).any()
-            for other in self.tracks
-            if other is not person
-            and (other.stranger or other.is_person)
-            and other.seen > person.seen - MEMORY
-        )
 
     def _follow_people(self, active: list[Track], blobs: list[Blob]) -> list[Blob]:
         """Returns the blobs that are nobody's."""
@@ -126,7 +101,8 @@ class Follower:
             return 0.0
         still = self._still_share(blob)
         changed = blob.top < person.blob.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
-        if changed and (still > STILL_SHARE or self._is_a_stranger(blob)):
+        outgrown = self.background.has_pets and 3 * person.blob.area < min(blob.area, 3 * SCRAP)
+        if changed and (still > STILL_SHARE or outgrown or self._is_a_stranger(blob)):
             return 0.0
         if still > 0.5 and is_furniture(blob):
             return 0.0

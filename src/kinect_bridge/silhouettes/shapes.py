@@ -15,12 +15,15 @@ FURNITURE_SIZE = 0.7
 
 
 def stands_free(blob: Blob) -> bool:
-    """A door or a curtain is flat, or goes on above the part that moves."""
+    """A door or a curtain is flat, or goes on around the top of the part that moves."""
     depth, width = blob.view.depth, blob.view.lens.width
-    crown = blob.pixels[blob.pixels < (blob.pixels.min() // width + 2) * width]
-    crown = crown[crown >= MARGIN * width]
-    goes_on = np.abs(depth[crown - MARGIN * width] - depth[crown]) < STEP + tolerance(depth[crown])
-    return not (np.count_nonzero(goes_on) > len(crown) / 2 or is_flat(blob))
+    upper = blob.pixels[blob.points[2] > blob.height(0.8)]
+    around = upper + np.array([[-MARGIN * width], [-MARGIN], [MARGIN]])
+    elsewhere = np.ones(len(depth), bool)
+    elsewhere[blob.pixels] = False
+    rim = (around >= 0) & elsewhere.take(around, mode="clip")
+    level = np.abs(depth.take(around, mode="clip") - depth[upper]) < STEP + tolerance(depth[upper])
+    return not (np.count_nonzero(rim & level) > np.count_nonzero(rim) / 2 or is_flat(blob))
 
 
 def has_head(blob: Blob) -> bool:

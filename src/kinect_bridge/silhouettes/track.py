@@ -37,7 +37,7 @@ class Track:
         self.rest: Blob | None = None  # how a person lay, sat or stood when they became still
         self.stranger = False  # it has moved about by itself, so it is no part of whoever it is now next to
         self.reliability = 1.0
-        self.top = blob.top  # when it could last be believed
+        self.top = blob.top  # when it could last be believed, or any higher since
         self.escorted = -math.inf  # when they were last upright with a thing at their feet
         self._whole_top, self._low_since = 0.0, math.inf
         self._head_cut_off = -math.inf
@@ -65,7 +65,7 @@ class Track:
         if blob.top > SEATED and any(blob.cut_off):
             self._head_cut_off = self.seen
         self.reliability = MISLEADING if merged else self._reliability()
-        self.top = blob.top if self.reliability > MISLEADING else self.top
+        self.top = blob.top if self.reliability > MISLEADING else max(self.top, blob.top)
         suspect = blob.top < SEATED and (background.has_pets or blob.area < 2 * SCRAP)
         if suspect and self.seen - min(self._head_cut_off, self.escorted) < MEMORY:
             # They have gone out of view, and what is left is whatever was at their feet.
