@@ -88,7 +88,7 @@ def test_diagnostics_and_doctor_point_to_a_driver_in_another_namespace(probe):
         lambda: not doctor.running and hinted in probe.status("kinect_bridge"),
         prefix="/elsewhere/",
     )
-    assert doctor.stop() == 0
+    assert doctor.stop() == 0, doctor.output
     assert "no stamps, 640x480 rgb8, reliable" in doctor.output
     assert "run --preset kinect_ros2@/elsewhere/kinect" in doctor.output
 

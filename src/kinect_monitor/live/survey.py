@@ -1,7 +1,7 @@
 """Listening to every known camera topic for a moment, for `doctor`."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rclpy.node import Node
 
@@ -18,7 +18,7 @@ from skeleton_core.wire.messages import (
     time_of,
 )
 
-MAX_DISCOVERY_SECONDS = 5.0
+MAX_DISCOVERY_SECONDS, MAX_CONNECTION_SECONDS = 5.0, 3.0
 READABLE = (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, MARKERS, SKELETONS)
 
 
@@ -29,17 +29,13 @@ class TopicReport:
     name: str
     type_name: str
     reliable: bool
-    arrivals: list[float] = field(default_factory=list)
+    arrivals: int = 0
+    rate: float = 0.0
     stamped: bool = False
     content: str = ""
 
-    @property
-    def rate(self) -> float:
-        count = len(self.arrivals)
-        return (count - 1) / (self.arrivals[-1] - self.arrivals[0]) if count > 1 else 0.0
-
     def note(self, data: bytes) -> None:
-        self.arrivals.append(time.monotonic())
+        self.arrivals += 1
         message = deserialize(data, self.type_name)
         stamped = message.markers if self.type_name == MARKERS else [message]
         self.stamped |= any(map(time_of, stamped))
@@ -63,7 +59,13 @@ def survey(process: RosProcess, presets: list[Preset], seconds: float) -> list[T
         node.create_subscription(
             ros_type(type_name), name, report.note, STREAM_OFFER if reliable else SENSOR_DATA, raw=True
         )
+    deadline = time.monotonic() + MAX_CONNECTION_SECONDS
+    process.spin(until=lambda: all(one.arrivals for one in reports) or time.monotonic() > deadline)
+    _listen(process, 0.2)  # for any backlog, after which every topic is counted over the same time
+    before = [report.arrivals for report in reports]
     _listen(process, seconds if reports else 0)
+    for report, earlier in zip(reports, before, strict=True):
+        report.rate = (report.arrivals - earlier) / seconds
     return reports
 
 
