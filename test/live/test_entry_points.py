@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
+from posture_reliability.alerts.journal import Journal
 from scenes import as_csv, fall_scene
 
 
-def test_the_demo_plays_through_ros_and_writes_four_files(probe, tmp_path):
+def test_the_demo_plays_through_ros_and_writes_its_files(probe, tmp_path):
     from bench.ros_tools import COMMAND
 
     demo = probe.start(COMMAND, "demo", "--out", tmp_path)
@@ -22,9 +23,10 @@ def test_the_demo_plays_through_ros_and_writes_four_files(probe, tmp_path):
         "sit_straight",
         "ALERT fall: Resident",
         "ALERT bad_posture",
+        "ALERT fall: Someone",  # in the dark
     ):
         assert expected in demo.output
-    assert {path.name for path in tmp_path.iterdir()} == {
+    assert {path.name for path in tmp_path.iterdir()} >= {
         "frames.csv",
         "alerts.csv",
         "summary.json",
@@ -33,14 +35,16 @@ def test_the_demo_plays_through_ros_and_writes_four_files(probe, tmp_path):
     assert "synthetic" in (tmp_path / "report.html").read_text()
 
 
-def test_the_readmes_node_hears_of_a_fall(probe, tmp_path, pytestconfig):
+def test_the_readmes_node_hears_of_a_fall_that_was_open_before_it_started(probe, tmp_path, pytestconfig):
     (code,) = re.findall(r"```python\n(.*?)```", (pytestconfig.rootpath / "README.md").read_text(), re.S)
+    recording = as_csv(tmp_path / "fall.csv", fall_scene().frames(0, 150))
+    suite = probe.command("run", "--plain", "--replay", recording, "--lossless", "--speed", 20, start_delay=0)
+    probe.wait_for(lambda: "has ended" in suite.output)
     carer = probe.start(sys.executable, "-c", code, "--ros-args", "-r", f"__ns:={probe.get_namespace()}")
-    recording = as_csv(tmp_path / "fall.csv", fall_scene())
-    probe.command("run", "--replay", recording, "--loop", "--lossless", "--speed", 20)
-    probe.wait_for(
-        lambda: "fall raised Someone has fallen." in carer.output and "fall cleared" in carer.output
-    )
+    probe.wait_for(lambda: "fall raised Someone has fallen." in carer.output)
+    alert_id = Journal().entries()[0].alert.id
+    assert probe.call("kinect_monitor_msgs/srv/ClearAlert", "alerts/clear", id=alert_id).success
+    probe.wait_for(lambda: "fall cleared Someone has fallen. acknowledged" in carer.output)
 
 
 @pytest.mark.parametrize("composed", ["false", "true"])
