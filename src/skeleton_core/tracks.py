@@ -46,10 +46,12 @@ class Tracks:
         sources, elapsed, serials = [], [], []
         row = 0
         for frame, time in enumerate(times):
+            if time < self._time:  # only for a caller who has left out the clock
+                self._sightings.clear()
             self._time = time
             while row < len(frames) and frames[row] == frame:
                 last = self._sightings.get(body_ids[row])
-                if last is None or not 0 <= time - last.time <= self.timeout:
+                if last is None or time - last.time > self.timeout:
                     last = _Sighting(0, time, self._tracks_begun)
                     self._tracks_begun += 1
                 sources.append(last.row)

@@ -84,7 +84,7 @@ def test_a_bag_without_type_definitions_as_humble_writes_them(bag):
 
 def test_stamps_that_jump_back_keep_their_order(bag):
     block = read(bag(skeleton_entries("/skeletons") * 2))
-    np.testing.assert_allclose(block.times, np.tile(FALL.times, 2), atol=1e-9)
+    np.testing.assert_allclose(block.stamps, np.tile(FALL.times, 2), atol=1e-9)
 
 
 def test_a_frozen_stamp_gives_way_to_arrival_times(bag):

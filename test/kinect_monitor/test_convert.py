@@ -41,7 +41,7 @@ def test_images_are_kept_only_on_request(tmp_path):
     room = Images(np.full((48, 64, 3), 90, np.uint8), np.full((48, 64), 3000, np.uint16), Rig(lens, lens))
     write_bag(tmp_path / "raw", [entry for frame in kinect_ros2([0, 0.1], [room] * 2) for entry in frame])
     convert(tmp_path / "raw", tmp_path / "private")
-    assert set(BagReader(tmp_path / "private").topics) == {"/skeletons", "/reliability"}
+    assert set(BagReader(tmp_path / "private").topics) == {"/skeletons", "/silhouettes", "/reliability"}
     convert(tmp_path / "raw", tmp_path / "full", "--images")
     kept = [block.images[0] for block in Inputs().blocks(tmp_path / "full")]
     np.testing.assert_array_equal([images.color for images in kept], [room.color] * 2)
