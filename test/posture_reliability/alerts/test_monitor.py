@@ -102,6 +102,16 @@ def test_someone_who_stands_there_after_a_restart_may_be_a_helper(watch, story, 
     assert story(watch(upright, after, block=block)) == "+lying"
 
 
+def test_an_acknowledged_episode_does_not_hide_whoever_lies_there_later(watch, story):
+    scene, monitor = (
+        simulate(Actor().wait(1).fall().wait(12).leave().wait(90).enter().wait(12), Camera(rate=RATE)),
+        AlertMonitor(),
+    )
+    for alert in watch(scene, monitor, block=scene.block_with_floor, frames=(0, 15 * RATE)):
+        monitor.acknowledge(alert.id)
+    assert story(watch(scene, monitor, block=scene.block_with_floor, frames=(15 * RATE, None))) == "+lying"
+
+
 def test_a_name_that_gait_has_dropped_is_not_used_again(watch, scene):
     monitor = AlertMonitor()
     (fall,) = watch(scene, monitor, frames=(0, 50), person="Ada")

@@ -4,8 +4,9 @@ import math
 
 from posture_reliability.alerts.falls.company import DROPOUT_SECONDS, Company, Pose
 from posture_reliability.alerts.falls.episode import Episode
-from posture_reliability.alerts.falls.stance import DOWN, FURNITURE, Stance
+from posture_reliability.alerts.falls.stance import DOWN, FURNITURE, UP, Stance
 from posture_reliability.alerts.falls.subject import Subject
+from posture_reliability.alerts.falls.vacancy import Vacancy
 from posture_reliability.alerts.observations import Legs
 from posture_reliability.alerts.watch import Moment
 
@@ -21,6 +22,7 @@ class Search:
         self.episode, self.company = episode, company
         self.subject = subject  # who is known to be the person
         self.newcomer: Subject | None = None  # who came from nowhere, and can be nobody else
+        self._vacancy = Vacancy()
         self._subjects: list[Subject] = []
         self._former: set[Subject] = set()
 
@@ -61,6 +63,15 @@ class Search:
             and self._is_within(NEAR, one)
             for one in self._subjects
         )
+
+    def is_gone(self, moment: Moment) -> bool:
+        """Whether depth shows the place empty. Not while anyone is low nearby, who may have crawled there."""
+        low = any(one.stance not in UP and self._is_within(NEAR, one) for one in self._subjects)
+        if self.subject or low or not moment.floor_known:
+            self._vacancy = Vacancy()
+            return False
+        bare = moment.silhouettes.bare_floor
+        return bare is not None and self._vacancy.is_proven(moment.time, self.episode.place, bare)
 
     @property
     def _pose(self) -> Pose:

@@ -25,6 +25,7 @@ class Stance(Enum):
 
 
 FURNITURE = (Stance.SEATED, Stance.IN_BED)
+UP = (Stance.STANDING, *FURNITURE)
 DOWN = (Stance.SITTING_ON_THE_FLOOR, Stance.LYING)
 
 

@@ -19,7 +19,7 @@ from skeleton_core.alert_kinds import AlertKind, Reason
 
 LOST_SECONDS = 0.6  # for which someone who was falling must stay away
 SETTLING_SECONDS = 1.0  # for which someone who did not fall must be seen down, or off the floor again
-EMPTY_SECONDS = 5.0
+SEEN_TO_SECONDS = 60.0  # unseen with all acknowledged, after which whoever lies there is a new case
 
 
 class FallWatch(Watch):
@@ -57,12 +57,16 @@ class FallWatch(Watch):
             elif subject.stance in DOWN and moment.floor_known:
                 self._episode_of(subject)
         for search in self._searches[:]:
-            if reason := _reason_to_end(search, moment):
+            if reason := _reason_to_end(search, moment) or self._is_seen_to(search.episode, moment):
                 self._searches.remove(search)
                 for alert_id in search.episode.alerts:
                     self.ledger.clear(alert_id, reason)
             else:
                 self._go_on(search, moment, settings)
+
+    def _is_seen_to(self, episode: Episode, moment: Moment) -> Reason | None:
+        acknowledged = episode.lying and not any(map(self.ledger.holds, episode.alerts))
+        return Reason.ACKNOWLEDGED if acknowledged and moment.time - episode.seen > SEEN_TO_SECONDS else None
 
     def _episode_of(self, subject: Subject) -> Episode:
         for search in self._searches:
@@ -123,14 +127,7 @@ def _reason_to_end(search: Search, moment: Moment) -> Reason | None:
         got_off = subject and subject.seconds_off_the_floor > SETTLING_SECONDS
         if got_off or (subject is None and episode.seen_down < SETTLING_SECONDS):
             return Reason.ENDED
-    if bare := moment.silhouettes.bare_floor:
-        if subject or not moment.floor_known or not episode.is_empty(bare):
-            episode.empty_since = None
-        elif episode.empty_since is None:
-            episode.empty_since = moment.time
-        elif moment.time - episode.empty_since >= EMPTY_SECONDS:
-            return Reason.GONE
-    return None
+    return Reason.GONE if search.is_gone(moment) else None
 
 
 def _carries_on(track: Track, start: Sample) -> bool:
