@@ -7,6 +7,7 @@ import numpy as np
 from kinect_bridge.silhouettes.background import Background
 from kinect_bridge.silhouettes.blobs import Blob
 from kinect_bridge.silhouettes.camera_motion import pose_moved
+from kinect_bridge.silhouettes.shapes import SEATED
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View
 from skeleton_core.arrays import Bools, Floats, Ints
 from skeleton_core.silhouettes import CELL, BareFloor
@@ -14,6 +15,7 @@ from skeleton_core.silhouettes import CELL, BareFloor
 RANGE = 8.0  # metres around the camera
 FINE_CELL = 0.1  # metres
 LOWEST_SEAT = 0.15  # metres
+HIGHEST_FLANK = 0.35  # metres, of someone who lies on the floor
 HEADROOM = 1.0  # metres; anything higher, such as a lamp or a shelf, is not in the way
 BODY_LENGTH = 1.8  # metres
 SURFACES_SECONDS = 2.0
@@ -54,9 +56,15 @@ class Surfaces:
         under = self._heights[self._grid.cells_of(points)][points[2] >= body.middle]
         # A surface above the body's middle is something that it leans on, or lies beneath.
         seen = np.sort(under[(under > -np.inf) & (under < body.middle)])
-        if len(seen) > LEAST_SEEN * len(under):
-            height = float(seen[len(seen) // 2])
-            return height if height > LOWEST_SEAT else 0.0
+        height = float(seen[len(seen) // 2]) if len(seen) > LEAST_SEEN * len(under) else math.nan
+        if height > LOWEST_SEAT:
+            return height
+        # A low camera sees the floor under a bed and not its top, but nobody lies in mid-air.
+        aloft = min(body.height(0.1), body.middle - 0.1) > HIGHEST_FLANK
+        if aloft and body.top < SEATED and body.length > 1:
+            return body.middle - LOWEST_SEAT
+        if not math.isnan(height):
+            return 0.0
         grounded = body.height(0.05) < 2 * LOWEST_SEAT and not 0.5 < body.middle < 0.8
         return 0.0 if grounded else math.nan
 

@@ -64,7 +64,7 @@ class Personhood:
         high = blob.middle > OFF_THE_FLOOR and self._time - self._raised < FALL_SECONDS * (1 + self._sat)
         sinking = self.likely and high
         stirs = sits or sinking or (in_bed and blob.length > STANDING_SPAN)
-        self.likely = stands or (got_off and stirs and (self._longest > BODY_SPAN or not room.has_pets))
+        self.likely = stands or (got_off and stirs and not room.has_pets)
         if stands or came_down:
             self._proof += min(elapsed, PROOF_SECONDS / 2)
         else:

@@ -131,6 +131,13 @@ def test_a_bed_is_told_from_the_floor_beside_it():
     assert lies_on_the_floor(found(filmed(arriving((2.7, 0)).turn(90).fall().wait(2), things=[bed]))[-1])
 
 
+def test_a_camera_that_is_too_low_to_see_the_top_of_a_bed_still_knows_that_it_is_there():
+    bed = Prop(furniture.bed(), at=(3.6, 0.9), heading=-90)
+    sleeper = arriving((3.6, 0.2)).turn(-90).lie_down(3, height=0.5)
+    last = found(filmed(sleeper, things=[bed], camera=Camera(height=0.5, rate=10)))[-1]
+    assert last.support == pytest.approx([0.5], abs=0.15)
+
+
 def test_a_sofa_is_told_from_the_floor_in_front_of_it():
     sofa = Prop(furniture.sofa(), at=(4, 0), heading=180)
     seated = arriving((3.5, 0), (2.5, -1.5)).turn(180).sit(2)
