@@ -1,18 +1,35 @@
 """Pipeline results written by hand, so that summaries and reports are tested against known answers."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from kinect_monitor.analysis.tally import Tally
 from kinect_monitor.pipeline import Results
 from kinect_monitor.simulator import Actor, Camera, Person, simulate
 from skeleton_core.block import Block, floor_pose
-from skeleton_core.results import Alert, Angle, Angles, Assumed, Identities, Postures, Reliability, Risk
+from skeleton_core.clock import StreamClock
+from skeleton_core.results import (
+    Alert,
+    Angle,
+    Angles,
+    Assumed,
+    Identities,
+    Mobility,
+    Postures,
+    Reliability,
+    Risk,
+)
+from skeleton_core.silhouettes import Silhouettes
 
 RATE = 10
 _SKELETON = simulate([Actor(Person.random(1), at=(3, 0)).stand(1)], Camera(), seed=0).block.positions[0]
 
 
-def stretch(start, seconds, label="stand_straight", reba=1, *, body=1, person=None, alerts=(), seen=1.0):
+def stretch(
+    start, seconds, label="stand_straight", reba=1, *, body=1, person=None, alerts=(), seen=1.0, mobility=()
+):
     """One body in one posture. `seen` is the reliability of every joint, or of each."""
     count = round(seconds * RATE)
     times, skeletons = start + np.arange(count) / RATE, np.tile(_SKELETON, (count, 1, 1))
@@ -33,6 +50,34 @@ def stretch(start, seconds, label="stand_straight", reba=1, *, body=1, person=No
         identities=Identities([person] * count, np.ones(count), np.zeros(count, int)),
         alerts=list(alerts),
         actions=[],
+        mobility=list(mobility),
+    )
+
+
+def in_the_dark(start, seconds, alerts=()):
+    """One silhouette, and no skeleton."""
+    times = start + np.arange(round(seconds * RATE)) / RATE
+    seen = Silhouettes(np.array([1_000_000]), np.ones((1, 2)), *np.ones((6, 1)))
+    block = Block.create(times, [], floor=floor_pose(1.5, 0.2))
+    return replace(stretch(start, 0, alerts=alerts), block=replace(block, silhouettes=[seen] * len(times)))
+
+
+def without_floor(results):
+    return replace(results, block=replace(results.block, floor_known=~results.block.floor_known))
+
+
+def walk(start, speed, person=None, cadence=100.0):
+    figures = {"distance": 3 * speed, "speed": speed, "cadence": cadence}
+    return Mobility(
+        kind="walk",
+        body_id=1,
+        person=person,
+        seen_as="silhouette" if math.isnan(cadence) else "skeleton",
+        start=start,
+        end=start + 3,
+        duration=3.0,
+        stride_length=speed * 120 / cadence,
+        **figures,
     )
 
 
@@ -42,7 +87,7 @@ def alert(kind, start, end=None, *, body=1, message="Something happened."):
 
 
 def summarize(*stretches, name="take.csv", synthetic=False):
-    tally = Tally()
+    tally, clock = Tally(), StreamClock()
     for results in stretches:
-        tally.add(results)
+        tally.add(replace(results, block=clock.process(results.block)))
     return tally.summary(name, synthetic, with_actions=False)

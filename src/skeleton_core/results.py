@@ -111,6 +111,37 @@ class Identities:
     cycles: Ints  # (N,) gait cycles seen of this body
 
 
+class MobilityKind(StrEnum):
+    """The movements that are measured."""
+
+    WALK = "walk"
+    RISE = "rise"  # from a chair
+
+
+class SeenAs(StrEnum):
+    """What a movement was measured on."""
+
+    SKELETON = "skeleton"
+    SILHOUETTE = "silhouette"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mobility:
+    """A finished walk or rise, from its first frame's stamp to its last's. What was not measured is NaN."""
+
+    kind: MobilityKind
+    body_id: int
+    person: str | None
+    seen_as: SeenAs
+    start: float
+    end: float
+    duration: float  # seconds, right even if the clock was set meanwhile
+    distance: float  # metres
+    speed: float  # metres a second
+    cadence: float  # steps a minute
+    stride_length: float  # metres covered in two steps
+
+
 @dataclass(frozen=True)
 class Action:
     """An action that a body has completed, from its first frame's stamp to its last's."""

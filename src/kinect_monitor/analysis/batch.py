@@ -26,6 +26,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of one recording."""
+
     folder: Path
     summary: dict[str, Any] | None  # as in summary.json; None if the recording failed
     error: str = ""

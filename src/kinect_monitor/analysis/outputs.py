@@ -1,4 +1,4 @@
-"""The machine-readable outputs: frames.csv, alerts.csv, actions.csv and summary.json."""
+"""The machine-readable outputs: frames.csv, alerts.csv, mobility.csv, actions.csv and summary.json."""
 
 import csv
 import math
@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 
 from kinect_monitor.pipeline import Results
-from kinect_monitor.report.findings import Finding
+from kinect_monitor.report.finding import Finding
+from kinect_monitor.report.mobility import Usual, usual_by_person
 from kinect_monitor.report.summary import Exposure, Summary
 from skeleton_core.arrays import Floats
 from skeleton_core.joints import JOINT_NAMES
@@ -22,6 +23,10 @@ from skeleton_core.tables.text import as_text_cell
 SUMMARY_VERSION = 1
 ALERT_COLUMNS = ("start", "raised", "end", "body_id", "kind", "severity", "message", "reason", "x", "y")
 ACTION_COLUMNS = ("start", "end", "body_id", "label", "score")
+MOBILITY_COLUMNS = (
+    *("start", "end", "body_id", "person", "kind", "seen_as"),
+    *("duration", "distance", "speed", "cadence", "stride_length"),
+)
 _ANGLE_COLUMNS = (Angle.TRUNK_FLEXION, Angle.NECK_FLEXION, Angle.TRUNK_TWIST)
 
 
@@ -63,7 +68,7 @@ def write_events(
 ) -> None:
     def cell(value: object) -> object:
         if isinstance(value, float):
-            return round(value, decimals)
+            return None if math.isnan(value) else round(value, decimals)
         return as_text_cell(value) if isinstance(value, str) else value
 
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -98,7 +103,14 @@ def summary_json(summary: Summary, findings: list[Finding]) -> dict[str, Any]:
         "joint_reliability": _numbers(zip(JOINT_NAMES, tracking.joint_reliability, strict=True)),
         "assumed": _numbers(tracking.assumed.items()),
         "camera": tracking.camera and _numbers(zip(("height", "tilt"), tracking.camera, strict=True)),
+        "lacked_floor": tracking.lacked_floor,
+        "depth_only_seconds": _number(tracking.depth_only_seconds),
+        "mobility": [_usual_json(usual) for usual in usual_by_person(summary.mobility)],
     }
+
+
+def _usual_json(usual: Usual) -> dict[str, Any]:
+    return {name: _number(one) if isinstance(one, float) else one for name, one in asdict(usual).items()}
 
 
 def _exposure_json(exposure: Exposure) -> dict[str, Any]:

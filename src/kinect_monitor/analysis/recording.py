@@ -11,6 +11,7 @@ from typing import Any
 from kinect_monitor.analysis.outputs import (
     ACTION_COLUMNS,
     ALERT_COLUMNS,
+    MOBILITY_COLUMNS,
     alert_fields,
     append_frames,
     summary_json,
@@ -24,7 +25,7 @@ from kinect_monitor.report.pages import write_report
 from skeleton_core.errors import InputError
 from skeleton_core.files import refuse_overwriting, replacing
 
-OUTPUT_NAMES = ("frames.csv", "alerts.csv", "summary.json", "report.html", "actions.csv")
+OUTPUT_NAMES = ("frames.csv", "alerts.csv", "mobility.csv", "summary.json", "report.html", "actions.csv")
 
 
 def analyze_recording(
@@ -58,14 +59,17 @@ def analyze_recording(
                 results = pipeline.process(block, reliability)
                 append_frames(frames, results)
                 tally.add(results)
-                progress(tally.duration)
+                progress(tally.timeline.duration)
         tally.actions += pipeline.last_actions()
+        tally.timeline.add_mobility(pipeline.last_mobility())
         summary = tally.summary(path.absolute().name, synthetic, with_actions)
         findings = findings_of(summary)
         contents = summary_json(summary, findings)
         write_events(
             draft("alerts.csv"), ALERT_COLUMNS, (alert_fields(timed.alert) for timed in summary.alerts)
         )
+        movements = (asdict(timed.mobility) for timed in summary.mobility)
+        write_events(draft("mobility.csv"), MOBILITY_COLUMNS, movements, decimals=3)
         if with_actions:
             write_events(draft("actions.csv"), ACTION_COLUMNS, map(asdict, tally.actions), decimals=3)
         draft("summary.json").write_text(json.dumps(contents, indent=2) + "\n")

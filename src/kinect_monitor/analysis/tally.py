@@ -1,18 +1,18 @@
 """Gathers a recording's summary block by block, keeping totals and a sample rather than the frames."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import numpy as np
 
 from kinect_monitor.analysis.sampling import SAMPLE, RowSample
 from kinect_monitor.analysis.subjects import Visit, group_by_subject
+from kinect_monitor.analysis.timeline import Timeline
 from kinect_monitor.analysis.tracking_tally import TrackingTally
 from kinect_monitor.pipeline import Results
-from kinect_monitor.report.summary import Exposure, Moment, Summary, TimedAlert
+from kinect_monitor.report.summary import Exposure, Moment, Summary
 from skeleton_core.arrays import Array, Floats, Ints
 from skeleton_core.geometry import dot, leftward, length, pelvis, unit
-from skeleton_core.results import Action, Alert, Angle
+from skeleton_core.results import Action, Angle
 from skeleton_core.tracks import Tracks
 
 _MAX_GAP = 2.0  # seconds; a body unseen for longer was away, and its id may now be someone else's
@@ -25,13 +25,11 @@ class Tally:
     """Takes the results of consecutive blocks."""
 
     def __init__(self) -> None:
-        self.duration = 0.0
+        self.timeline = Timeline()
         self.actions: list[Action] = []
-        self._start = self._last = np.nan
         self._frame_count = 0
         self._tracks = Tracks(_MAX_GAP)
         self._visits: dict[tuple[int, str | None], Visit] = {}
-        self._alerts: dict[str, TimedAlert] = {}
         self._sample_of_rows = RowSample()
         self._tracking = TrackingTally()
 
@@ -39,32 +37,16 @@ class Tally:
         block = results.block
         if not block.frame_count:
             return
-        if not self._frame_count:
-            self._start, self._last = block.stamps[0], block.times[0]
-        steps = np.diff(block.times, prepend=self._last)
-        clock = self.duration + np.cumsum(steps if block.restarts is None else steps * ~block.restarts)
-        self._last, self.duration = block.times[-1], float(clock[-1])
+        before = self.timeline.duration
+        clock = self.timeline.advance(block)
         self._frame_count += block.frame_count
         self._tracks.advance(block)
-        self._tracking.add(results)
+        self._tracking.add(results, np.diff(clock, prepend=before))
         self.actions += results.actions
+        self.timeline.add_mobility(results.mobility)
         for alert in results.alerts:
-            self._add_alert(alert, block.stamps, clock)
+            self.timeline.add_alert(alert)
         self._add_rows(results, clock[block.frame])
-
-    def _add_alert(self, alert: Alert, stamps: Floats, clock: Floats) -> None:
-        def on_the_clock(stamp: float, not_before: float) -> float:
-            """A lost sensor's alert falls between frames, and stamps repeat after a clock was set back."""
-            nearest = np.where(clock < not_before, np.inf, np.abs(stamps - stamp)).argmin()
-            return max(float(clock[nearest] + (stamp - stamps[nearest])), not_before)
-
-        if (known := self._alerts.get(alert.id)) is None:
-            raised = on_the_clock(alert.raised, 0.0)
-            self._alerts[alert.id] = TimedAlert(
-                alert, max(raised - (alert.raised - alert.start), 0), raised, None
-            )
-        if known and alert.end is not None:
-            self._alerts[alert.id] = replace(known, alert=alert, end=on_the_clock(alert.end, known.raised))
 
     def _add_rows(self, results: Results, times: Floats) -> None:
         labels = np.array(results.postures.labels, object)
@@ -125,13 +107,13 @@ class Tally:
 
     def summary(self, name: str, synthetic: bool, with_actions: bool) -> Summary:
         samples = self._sample_of_rows.samples
-        alerts = sorted(self._alerts.values(), key=lambda timed: timed.raised)
+        alerts = sorted(self.timeline.alerts.values(), key=lambda timed: timed.raised)
         subjects = group_by_subject(list(self._visits.values()), samples, alerts)
         return Summary(
             name=name,
             synthetic=synthetic,
-            start=float(self._start),
-            duration=self.duration,
+            start=float(self.timeline.start),
+            duration=self.timeline.duration,
             frame_count=self._frame_count,
             subjects=subjects,
             total=sum((subject.exposure for subject in subjects), Exposure()),
@@ -139,6 +121,7 @@ class Tally:
             alerts=alerts,
             actions=Counter(action.label for action in self.actions) if with_actions else None,
             tracking=self._tracking.result(),
+            mobility=sorted(self.timeline.mobility, key=lambda timed: timed.start),
         )
 
 

@@ -17,6 +17,8 @@ _MAX_TICKS = 5
 
 
 class AnglePlot(NamedTuple):
+    """Which angle a chart shows, and its axis in degrees."""
+
     title: str
     short: str
     angles: list[Angle]  # the largest of these is plotted
@@ -40,6 +42,8 @@ ANGLE_PLOTS = (
 
 
 class Curve(NamedTuple):
+    """One angle over time, as SVG paths, and its typical and high values."""
+
     line: str  # the median in each column, with y as degrees below zero
     band: str  # the 5th to the 95th percentile
     median: float

@@ -18,6 +18,8 @@ _RIGHT = [joint for joint in Joint if joint.name.endswith("RIGHT")]
 
 
 class Bone(NamedTuple):
+    """One line of a stick figure, graded by how reliable it is."""
+
     start: list[int]
     end: list[int]
     grade: str
@@ -25,6 +27,8 @@ class Bone(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """A skeleton as one view shows it."""
+
     bones: list[Bone]  # the far ones first
     head: list[int] | None
 

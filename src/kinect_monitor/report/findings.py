@@ -1,55 +1,56 @@
 """What a recording shows, in plain words, the most urgent first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
-from kinect_monitor.report.highlights import worst_moments
-from kinect_monitor.report.placement import FAIR, GOOD
+from kinect_monitor.report.finding import TONES, Finding
+from kinect_monitor.report.mobility import usual_by_person
+from kinect_monitor.report.posture_findings import posture_findings
 from kinect_monitor.report.summary import (
-    ACTION_NEEDED,
-    REBA_LEVELS,
-    RULA_LEVELS,
     Summary,
     TimedAlert,
-    level_of,
 )
-from kinect_monitor.report.wording import clock, counted, duration, listed, percent, posture_name
+from kinect_monitor.report.wording import clock, counted, duration, listed
 from skeleton_core.alert_kinds import AlertKind
-from skeleton_core.results import Posture
 
-_TONES = ("critical", "warning", "info", "good")
-_WORTH_ACTING_ON = 0.1  # share of the scored time at a level that calls for change
-_BRIEF = 1.0  # seconds; less time than this at a level may be the tracker's noise
-_ADVICE = {
-    Posture.STAND_BEND_BACK: "Raising the work towards elbow height would straighten the back.",
-    Posture.STAND_BEND_EXTEND: "Bringing the work closer and higher would shorten the reach.",
-    Posture.STAND_TWIST: "Placing the work in front, or leaving room to step round, would avoid the twist.",
-    Posture.SIT_BEND_NECK: "Raising the screen or the work towards eye level would ease the neck.",
-    Posture.SIT_BEND_BACK: "Check the heights of chair and desk, and that the backrest is used.",
-    Posture.CROUCH: "Lifting the work off the floor would spare the knees.",
-}
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One statement at the top of a report."""
-
-    tone: str  # one of _TONES
-    headline: str
-    detail: str
+_OUTAGES = (AlertKind.SENSOR_LOST, AlertKind.SENSOR_BLIND)
+_MAX_WALKERS = 3
+_WORTH_TELLING = 0.1  # of the tracked time; depth always sees someone a little before the tracker does
 
 
 def findings_of(summary: Summary) -> list[Finding]:
-    found = list(_alerts(summary))
+    found = [*_alerts(summary), *_coverage(summary)]
+    # Good news needs a camera that could have seen the bad.
+    in_doubt = summary.tracking.lacked_floor or any(timed.alert.kind in _OUTAGES for timed in summary.alerts)
     if summary.total.seconds:
-        found += [*_risk(summary), *_upper_limbs(summary), *_postures(summary), *_tracking(summary)]
-        if not summary.alerts:
+        found += posture_findings(summary)
+        if not (summary.alerts or in_doubt):
             detail = "No fall was detected, and no posture was held beyond its limit."
             found.append(Finding("good", "No alert was raised.", detail))
-    else:
+    found = [replace(one, tone="info") if in_doubt and one.tone == "good" else one for one in found]
+    return sorted([*found, *_mobility(summary)], key=lambda finding: TONES.index(finding.tone))
+
+
+def _coverage(summary: Summary) -> Iterator[Finding]:
+    tracked, in_depth = summary.total.seconds, summary.tracking.depth_only_seconds
+    if in_depth > _WORTH_TELLING * tracked:
+        headline = f"Someone was seen in depth alone, as in the dark, for {duration(in_depth)}."
+        yield Finding("info", headline, "Depth shows falls and walking speed, but no postures and no names.")
+    elif not tracked:
         detail = "This says nothing about safety. Check that the camera covers the place of interest."
-        found.append(Finding("warning", "Nobody was tracked for long enough to assess.", detail))
-    return sorted(found, key=lambda finding: _TONES.index(finding.tone))
+        yield Finding("warning", "Nobody was tracked for long enough to assess.", detail)
+    if summary.tracking.lacked_floor:
+        when = "was unknown for most of the time" if summary.tracking.camera else "was never found"
+        detail = "Bring the floor into view, or put the camera's height and tilt in the settings."
+        yield Finding("warning", f"The floor {when}, so a fall may have been missed.", detail)
+
+
+def _mobility(summary: Summary) -> Iterator[Finding]:
+    for usual in sorted(usual_by_person(summary.mobility), key=lambda usual: -usual.walks)[:_MAX_WALKERS]:
+        if usual.walks:
+            headline = f"{usual.person or 'Someone unnamed'} walked at {usual.speed:.2f} m/s."
+            basis = f"the median of {usual.walks:,} walks" if usual.walks > 1 else "from a single walk"
+            yield Finding("info", headline, f"That is {basis}.")
 
 
 def _alerts(summary: Summary) -> Iterator[Finding]:
@@ -65,76 +66,7 @@ def _alerts(summary: Summary) -> Iterator[Finding]:
                 detail += f" {'The longest' if len(alerts) > 1 else 'It'} lasted {longest}."
             if still_open := sum(timed.end is None for timed in alerts):
                 detail += f" {counted(still_open, 'alert was', 'alerts were')} still open at the end."
+            if kind in _OUTAGES:
+                detail += " A fall in that time would have been missed."
             times = f" {len(alerts)} times" if len(alerts) > 1 else ""
             yield Finding(kind.severity, f"{kind.headline}{times}.", detail)
-
-
-def _risk(summary: Summary) -> Iterator[Finding]:
-    total = summary.total
-    if not total.scored:
-        detail = "REBA and RULA need an upright or seated body whose trunk is in view."
-        yield Finding("warning", "No posture could be scored for risk.", detail)
-        return
-    high, medium = total.at_least(REBA_LEVELS["high"]), total.at_least(ACTION_NEEDED)
-    share = f"{duration(medium)}, or {percent(medium, total.scored)} of the scored time"
-    detail = ""
-    for subject, worst in worst_moments(summary.subjects, 1):
-        detail = (
-            f" The worst posture held was REBA {worst.reba}, {level_of(worst.reba)} risk: "
-            f"{subject.name} at {clock(worst.time, summary.duration)}, {posture_name(worst.label)}."
-        )
-    most = max(summary.subjects, key=lambda subject: subject.exposure.at_least(ACTION_NEEDED))
-    if len(summary.subjects) > 1 and medium >= _BRIEF:
-        detail += f" {most.name} was exposed longest, for {duration(most.exposure.at_least(ACTION_NEEDED))}."
-    if high >= _BRIEF:
-        headline = f"Whole-body risk was high for {duration(high)}, and medium or above for {share}."
-        yield Finding("critical", headline, "At high risk, REBA calls for the task to be changed." + detail)
-    elif medium >= max(_BRIEF, _WORTH_ACTING_ON * total.scored):
-        advice = "At medium risk, REBA calls for a closer look and for change soon."
-        yield Finding("warning", f"Whole-body risk was medium or above for {share}.", advice + detail)
-    else:
-        low = percent(total.scored - medium, total.scored)
-        headline = f"Whole-body risk was low or negligible for {low} of the scored time."
-        yield Finding("info" if medium >= _BRIEF else "good", headline, detail.strip())
-
-
-def _upper_limbs(summary: Summary) -> Iterator[Finding]:
-    total = summary.total
-    strained = float(total.rula[RULA_LEVELS["change soon"] :].sum())
-    if strained >= max(_BRIEF, _WORTH_ACTING_ON * total.scored):
-        headline = f"Neck and arms were strained for {percent(strained, total.scored)} of the scored time."
-        detail = f"For {duration(strained)} RULA was 5 or more, which calls for change."
-        yield Finding("warning", headline, detail)
-
-
-def _postures(summary: Summary) -> Iterator[Finding]:
-    total = summary.total
-    ranked = total.postures.most_common()
-    strained = next(((label, seconds) for label, seconds in ranked if label in _ADVICE), None)
-    if strained and strained[1] >= max(_BRIEF, 0.02 * total.seconds):
-        label, seconds = strained
-        headline = f"The most common awkward posture was {posture_name(label)}."
-        detail = f"It took {duration(seconds)}, or {percent(seconds, total.seconds)} of the time."
-        yield Finding("info", headline, f"{detail} {_ADVICE[Posture(label)]}")
-    else:
-        label, seconds = ranked[0]
-        detail = f"It took {duration(seconds)}, or {percent(seconds, total.seconds)} of the time."
-        if label == Posture.UNKNOWN:
-            yield Finding("warning", "The posture was often not recognised.", detail)
-        else:
-            yield Finding("info", f"The most common posture was {posture_name(label)}.", detail)
-
-
-def _tracking(summary: Summary) -> Iterator[Finding]:
-    tracking = summary.tracking
-    if tracking.reliability < (FAIR + GOOD) / 2:
-        detail = (
-            f"Joints were {percent(tracking.reliability)} reliable on average; see the advice on placement."
-        )
-        yield Finding("warning", "Tracking was weak, so treat the scores with care.", detail)
-    parts = [
-        part.replace("_", " ") for part in ("trunk", "legs", "upper_arm") if tracking.assumed[part] > 0.5
-    ]
-    if parts:
-        detail = f"For most of the time the {listed(parts)} could not be measured, and counted as neutral."
-        yield Finding("warning", "The true risk may be higher than the scores.", detail)

@@ -1,7 +1,6 @@
 """Fills the templates. Jinja escapes every value, so names and labels stay text."""
 
 import os
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,8 @@ from urllib.parse import quote
 import jinja2
 
 from kinect_monitor.config import Config
-from kinect_monitor.report import charts, figures, wording
-from kinect_monitor.report.findings import Finding
+from kinect_monitor.report import charts, figures, mobility, wording
+from kinect_monitor.report.finding import Finding
 from kinect_monitor.report.highlights import pooled, worst_moments
 from kinect_monitor.report.palette import LEVEL_COLORS, posture_colors
 from kinect_monitor.report.placement import grade, placement_advice
@@ -26,21 +25,23 @@ from kinect_monitor.report.summary import (
 )
 from skeleton_core.alert_kinds import Severity
 from skeleton_core.joints import JOINT_NAMES
+from skeleton_core.results import MobilityKind
 
 MAX_LANES = 12
 MAX_CLOSE_UPS = 6  # people with angle plots
 MAX_CRITICAL_ALERTS = 100
 MAX_OTHER_ALERTS = 12
 MAX_MOMENTS = 6
-_PHRASES = "alert_name clock counted degrees duration in_plain_words joint_name percent posture_name unbroken"
+MAX_WALKS = 500  # dots in a person's chart
+_PHRASES = """
+    alert_name clock counted degrees duration in_plain_words joint_name measure percent posture_name unbroken
+"""
 _BRIEF_VISIT = 0.02  # of the recording; a nameless body seen for less gets no lane of its own
-_CALENDAR_TIMES = (1e9, 4e9)  # seconds since 1970; smaller times count from a boot or the recording's start
 
 
 def write_report(path: Path, summary: Summary, findings: list[Finding], config: Config) -> None:
     subjects = _shown_subjects(summary)
     sampled = [subject for subject in subjects if len(subject.samples)]
-    dated = _CALENDAR_TIMES[0] < summary.start < _CALENDAR_TIMES[1]
     tracking = summary.tracking
     _write(
         path,
@@ -48,7 +49,7 @@ def write_report(path: Path, summary: Summary, findings: list[Finding], config: 
         summary=summary,
         findings=findings,
         risk_settings=config.posture_classifier.risk,
-        started=datetime.fromtimestamp(summary.start, UTC) if dated else None,
+        started=wording.date_of(summary.start),
         lanes=[(subject, charts.Lane(subject.samples, 0, summary.duration)) for subject in subjects],
         ticks=charts.ticks(0, summary.duration, summary.duration),
         close_ups=[_close_up(subject, summary) for subject in sampled[:MAX_CLOSE_UPS]],
@@ -58,6 +59,9 @@ def write_report(path: Path, summary: Summary, findings: list[Finding], config: 
         joints=[
             (JOINT_NAMES[joint], tracking.joint_reliability[joint], tracking.joint_presence[joint], place)
             for joint, place in figures.JOINT_PLACES.items()
+        ],
+        movers=[
+            (usual, _walks_chart(usual, summary)) for usual in mobility.usual_by_person(summary.mobility)
         ],
         mannequin=figures.MANNEQUIN,
         advice=placement_advice(summary),
@@ -71,6 +75,7 @@ def write_index(path: Path, entries: list[tuple[str, dict[str, Any] | None, str]
         path,
         "index.html",
         summaries=summaries,
+        trends=mobility.trends(summaries),
         failures=[(folder, error) for folder, summary, error in entries if not summary],
         colors=posture_colors(label for _, summary in summaries for label in summary["posture_seconds"]),
     )
@@ -92,6 +97,15 @@ def _close_up(subject: Subject, summary: Summary) -> tuple[Subject, charts.Lane,
     """A lane over just the time that the subject was there."""
     start, end = subject.samples["time"][[0, -1]]
     return subject, charts.Lane(subject.samples, start, end), charts.ticks(start, end, summary.duration)
+
+
+def _walks_chart(usual: mobility.Usual, summary: Summary) -> mobility.SpeedChart:
+    walks = [
+        (timed.start, timed.mobility.speed, wording.clock(timed.start, summary.duration))
+        for timed in summary.mobility
+        if timed.mobility.person == usual.person and timed.mobility.kind == MobilityKind.WALK
+    ]
+    return mobility.speed_chart(walks[:: len(walks) // MAX_WALKS + 1], 0, summary.duration)
 
 
 def _shown_alerts(summary: Summary) -> list[TimedAlert]:

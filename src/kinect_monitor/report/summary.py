@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from skeleton_core.arrays import Array, Floats
-from skeleton_core.results import Alert
+from skeleton_core.results import Alert, Mobility
 
 REBA_LEVELS = {"negligible": 1, "low": 2, "medium": 4, "high": 8, "very high": 11}  # and their lowest scores
 RULA_LEVELS = {"acceptable": 1, "investigate": 3, "change soon": 5, "change now": 7}
@@ -73,6 +73,8 @@ class Moment:
 
 @dataclass(frozen=True)
 class TimedAlert:
+    """An alert, with its times on the recording's own clock."""
+
     alert: Alert  # in the input's own times
     start: float
     raised: float
@@ -80,6 +82,14 @@ class TimedAlert:
 
     def seconds(self, recording_end: float) -> float:
         return (recording_end if self.end is None else self.end) - self.start
+
+
+@dataclass(frozen=True)
+class TimedMobility:
+    """A walk or a rise, with its start on the recording's own clock."""
+
+    mobility: Mobility  # in the input's own times
+    start: float
 
 
 @dataclass(frozen=True)
@@ -109,6 +119,13 @@ class Tracking:
     joint_presence: Floats  # (J,) the share of rows that have the joint
     assumed: dict[str, float]  # the share of scored rows in which each score input was assumed
     camera: tuple[float, float] | None  # height in metres and degrees down, if the floor was known
+    without_floor: float  # the share of the frames with somebody in them in which it was not
+    depth_only_seconds: float  # for which there was a silhouette, and no skeleton at all
+
+    @property
+    def lacked_floor(self) -> bool:
+        """Never known, or unknown for most of the time that anyone was there."""
+        return self.camera is None or self.without_floor > 0.5
 
     @property
     def reliability(self) -> float:
@@ -118,6 +135,8 @@ class Tracking:
 
 @dataclass(frozen=True)
 class Summary:
+    """All that a report and summary.json say of one recording."""
+
     name: str
     synthetic: bool
     start: float  # the first frame's time in the input
@@ -129,6 +148,7 @@ class Summary:
     alerts: list[TimedAlert]
     actions: Counter[str] | None  # None without an action model
     tracking: Tracking
+    mobility: list[TimedMobility]  # in time order
 
     @cached_property
     def alert_subjects(self) -> dict[str, str]:

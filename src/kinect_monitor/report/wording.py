@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from skeleton_core.alert_kinds import kind_named
 from skeleton_core.results import Posture
 
+_CALENDAR_TIMES = (1e9, 4e9)  # seconds since 1970; smaller times count from a boot or the recording's start
 _POSTURES: dict[str, str] = {
     Posture.STAND_STRAIGHT: "standing upright",
     Posture.STAND_BEND_BACK: "standing, back bent",
@@ -60,6 +62,16 @@ def clock(seconds: float, recording: float) -> str:
     """Hours are shown throughout a recording that has any, lest 21:37 be read as a time of day."""
     minutes, rest = divmod(int(seconds + 1e-6), 60)
     return f"{minutes // 60}:{minutes % 60:02d}:{rest:02d}" if recording >= 3600 else f"{minutes}:{rest:02d}"
+
+
+def date_of(stamp: float) -> datetime | None:
+    return datetime.fromtimestamp(stamp, UTC) if _CALENDAR_TIMES[0] < stamp < _CALENDAR_TIMES[1] else None
+
+
+def measure(value: float | None, decimals: int, unit: str) -> str:
+    if value is None or math.isnan(value):
+        return "\N{EN DASH}"
+    return f"{value:.{decimals}f}\N{NO-BREAK SPACE}{unit}"
 
 
 def degrees(angle: float) -> str:

@@ -1,4 +1,4 @@
-"""Messages for postures, identities and actions."""
+"""Messages for postures, identities, actions and mobility."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from skeleton_core.results import Action, Assessment, Assumed, Identities
-from skeleton_core.wire.messages import ACTION, IDENTITIES, POSTURES, Message, build, stamp
+from skeleton_core.results import Action, Assessment, Assumed, Identities, Mobility
+from skeleton_core.wire.messages import ACTION, IDENTITIES, MOBILITY, POSTURES, Message, build, stamp
 from skeleton_core.wire.skeletons import Frame
 
 
@@ -53,6 +53,12 @@ def encode_identities(frame: Frame, identities: Identities) -> Message:
 def decode_names(message: Message) -> dict[int, str]:
     """The bodies of an Identities message that have a name."""
     return {body.body_id: body.person for body in message.bodies if body.person}
+
+
+def encode_mobility(header: Message, mobility: Mobility) -> Message:
+    texts = {"kind": str(mobility.kind), "person": mobility.person or "", "seen_as": str(mobility.seen_as)}
+    stamps = {"start": stamp(mobility.start), "end": stamp(mobility.end)}
+    return build(MOBILITY, header=header, **vars(mobility) | texts | stamps)
 
 
 def encode_action(header: Message, action: Action) -> Message:

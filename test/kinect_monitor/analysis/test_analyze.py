@@ -1,6 +1,6 @@
 import csv
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,17 @@ from click.testing import CliRunner
 
 from kinect_monitor.analysis import recording
 from kinect_monitor.analysis.batch import folder_names
-from kinect_monitor.analysis.outputs import ALERT_COLUMNS, append_frames, write_events
+from kinect_monitor.analysis.outputs import (
+    ALERT_COLUMNS,
+    MOBILITY_COLUMNS,
+    alert_fields,
+    append_frames,
+    write_events,
+)
 from kinect_monitor.cli import main
 from kinect_monitor.inputs import Inputs
 from kinect_monitor.simulator import Actor, Camera, Person, simulate
-from made_up_results import alert, stretch
+from made_up_results import alert, stretch, walk
 from posture_reliability.actions.model import ActionModel
 from posture_reliability.postures.training import train_posture_model
 from skeleton_core.block import Block
@@ -23,7 +29,7 @@ from skeleton_core.results import Reliability
 from skeleton_core.tables import cells
 from skeleton_core.tables.skeleton_csv import write_skeleton_csv
 
-OUTPUTS = {"frames.csv", "alerts.csv", "summary.json", "report.html"}
+OUTPUTS = {"frames.csv", "alerts.csv", "mobility.csv", "summary.json", "report.html"}
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +57,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_the_four_files_describe_the_recording_in_its_own_times(take, tmp_path, scene):
+def test_the_five_files_describe_the_recording_in_its_own_times(take, tmp_path, scene):
     result = analyze(take, "--out", out := tmp_path / "out")
     assert result.exit_code == 0
     assert "A fall was detected." in result.stdout
@@ -63,7 +69,18 @@ def test_the_four_files_describe_the_recording_in_its_own_times(take, tmp_path, 
     assert np.mean([row["label"] == true for row, true in zip(frames, scene.labels, strict=True)]) > 0.7
     assert (frames[-1]["label"], frames[-1]["reba"]) == ("lie", "")
     (fall,) = rows(out / "alerts.csv")
-    assert list(fall) == ["start", "raised", "end", "body_id", "kind", "severity", "message"]
+    assert list(fall) == [
+        "start",
+        "raised",
+        "end",
+        "body_id",
+        "kind",
+        "severity",
+        "message",
+        "reason",
+        "x",
+        "y",
+    ]
     assert (fall["kind"], fall["end"]) == ("fall", "")
     assert scene.falls[0].start < float(fall["raised"]) - 100 < scene.falls[0].end + 1
     summary = json.loads((out / "summary.json").read_text())
@@ -146,9 +163,26 @@ def test_names_and_labels_are_no_formulas(tmp_path):
         append_frames(file, stretch(0, 1, "@label", person='=SUM(1,"2")'))
     row = rows(tmp_path / "frames.csv")[0]
     assert (row["label"], row["person"]) == ("'@label", '\'=SUM(1,"2")')
-    write_events(tmp_path / "alerts.csv", ALERT_COLUMNS, [alert("fall", -3, message="+Ann fell.")])
+    write_events(
+        tmp_path / "alerts.csv", ALERT_COLUMNS, [alert_fields(alert("fall", -3, message="+Ann fell."))]
+    )
     row = rows(tmp_path / "alerts.csv")[0]
     assert (row["start"], row["message"]) == ("-3", "'+Ann fell.")
+    write_events(tmp_path / "mobility.csv", MOBILITY_COLUMNS, [asdict(walk(0, 1, "=Ann"))])
+    assert rows(tmp_path / "mobility.csv")[0]["person"] == "'=Ann"
+
+
+def test_a_rise_and_the_walk_that_the_recording_ends_on_are_written(tmp_path):
+    actor = Actor(at=(5, 1)).stand(2).sit(3).stand(1).walk((2, -1))
+    block = simulate(actor).block
+    write_skeleton_csv(tmp_path / "take.csv", [replace(block, times=block.times + 100)])
+    summary = recording.analyze_recording(tmp_path / "take.csv", tmp_path, Inputs())
+    rise, walked = rows(tmp_path / "mobility.csv")
+    assert (rise["kind"], rise["speed"], walked["kind"], walked["person"]) == ("rise", "", "walk", "")
+    assert 106.6 < float(rise["start"]) < float(rise["end"]) < 108.1
+    assert float(walked["speed"]) == pytest.approx(actor.person.speed, rel=0.05)
+    (usual,) = summary["mobility"]
+    assert (usual["speed"], usual["rise_duration"]) == (float(walked["speed"]), float(rise["duration"]))
 
 
 def test_equal_stems_get_folders_of_their_own():

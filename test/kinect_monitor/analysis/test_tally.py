@@ -3,7 +3,7 @@ import pytest
 
 from kinect_monitor.analysis import sampling
 from kinect_monitor.report.highlights import worst_moments
-from made_up_results import alert, stretch, summarize
+from made_up_results import alert, stretch, summarize, walk
 
 
 def test_time_is_counted_per_posture_and_level_and_absence_is_not():
@@ -31,11 +31,16 @@ def test_a_name_covers_its_whole_track_but_not_the_next_holder_of_the_id():
     assert summary.alert_subjects == {"fall 1": "Ann", "fall 21": "Body 1"}
 
 
-def test_the_clock_runs_on_when_the_input_starts_again():
+def test_the_clock_runs_on_when_the_input_s_is_set_back():
     raised, cleared = alert("fall", 52), alert("fall", 52, 57)
-    summary = summarize(stretch(50, 10), stretch(50, 5, alerts=[raised]), stretch(55, 5, alerts=[cleared]))
+    summary = summarize(
+        stretch(45, 10),
+        stretch(50, 5, alerts=[raised]),
+        stretch(55, 5, alerts=[cleared], mobility=[walk(51, 1)]),
+    )
     (timed,) = summary.alerts
-    assert (summary.duration, timed.start, timed.end) == pytest.approx((19.8, 11.9, 16.9))
+    assert (summary.duration, timed.start, timed.end) == pytest.approx((19.9, 12, 17))
+    assert summary.mobility[0].start == pytest.approx(11)
     assert timed.alert == cleared
 
 

@@ -13,18 +13,19 @@ from kinect_monitor.inputs import Inputs
 from kinect_monitor.report import wording
 from kinect_monitor.report.charts import ANGLE_PLOTS, Lane
 from kinect_monitor.report.findings import findings_of
+from kinect_monitor.report.mobility import trends
 from kinect_monitor.report.pages import write_index, write_report
 from kinect_monitor.report.placement import placement_advice
-from made_up_results import alert, stretch, summarize
+from made_up_results import alert, in_the_dark, stretch, summarize, walk, without_floor
 from skeleton_core.joints import JOINT_NAMES
 from skeleton_core.settings import updated
 
 ODD = '<img src=x> "Zoë\'s" #1 & {{ 2 }}'
 
 
-def shift(person="Ann", label="stand_bend_back", **naming):
+def shift(person="Ann", label="stand_bend_back", walks=(), **naming):
     return summarize(
-        stretch(0, 30, person=person),
+        stretch(0, 30, person=person, mobility=[walk(at, 1, person) for at in walks]),
         stretch(30, 20, label, 9, person=person, alerts=[alert("bad_posture", 30, 50, message=person)]),
         stretch(60, 10, "lie", 0, body=2, alerts=[alert("fall", 61, body=2)]),
         **naming,
@@ -49,6 +50,60 @@ def test_findings_lead_with_what_is_urgent_and_say_who_and_when():
 def test_good_news_is_given_only_on_good_tracking():
     assert "warning" not in [finding.tone for finding in findings_of(summarize(stretch(0, 30)))]
     assert "Tracking was weak" in findings_of(summarize(stretch(0, 30, seen=0.4)))[0].headline
+
+
+def test_someone_seen_in_depth_alone_is_not_nobody(tmp_path):
+    summary = summarize(in_the_dark(0, 30))
+    (finding,) = findings_of(summary)
+    assert finding.headline == "Someone was seen in depth alone, as in the dark, for 30 s."
+    fall = summarize(in_the_dark(0, 30, [alert("fall", 5, body=1_000_000)]))
+    assert "Nobody" not in report(tmp_path, fall).read_text()
+
+
+@pytest.mark.parametrize(
+    ("stretches", "headline"),
+    [
+        ([stretch(0, 30, alerts=[alert("sensor_blind", 5, 20, body=None)])], "The camera could not see."),
+        ([without_floor(stretch(0, 30))], "The floor was never found"),
+        ([without_floor(in_the_dark(0, 30))], "The floor was never found"),
+        ([without_floor(stretch(0, 30)), stretch(30, 5)], "The floor was unknown for most of the time"),
+    ],
+)
+def test_a_camera_that_could_have_missed_a_fall_gives_no_good_news(tmp_path, stretches, headline):
+    summary = summarize(*stretches)
+    first, *_ = findings = findings_of(summary)
+    assert (first.tone, first.headline[: len(headline)]) == ("warning", headline)
+    assert "good" not in [finding.tone for finding in findings]
+    write_index(tmp_path / "index.html", [("take", summary_json(summary, findings), "")])
+    assert "pill warning" in (tmp_path / "index.html").read_text()
+
+
+def day(start, *speeds, person="Ann"):
+    walks = [walk(start + 4 * number, speed, person) for number, speed in enumerate(speeds)]
+    return summarize(stretch(start, 20, mobility=[*walks, walk(start + 15, 0.5, cadence=np.nan)]))
+
+
+def test_each_person_has_their_own_median_and_what_was_not_measured_stays_empty(tmp_path):
+    summary = day(0, 0.8, 1.4, 0.9)
+    ann, unnamed = summary_json(summary, [])["mobility"]
+    assert (ann["person"], ann["walks"], ann["speed"], ann["rise_duration"]) == ("Ann", 3, 0.9, None)
+    assert (unnamed["person"], unnamed["speed"], unnamed["cadence"]) == (None, 0.5, None)
+    text = report(tmp_path, summary).read_text()
+    assert "Ann walked at 0.90 m/s." in text
+    assert "nan" not in text
+
+
+def test_a_trend_goes_by_date_if_there_are_dates():
+    def ann_over(*starts):
+        days = [(str(n), summary_json(day(start, 1 - n / 10), [])) for n, start in enumerate(starts)]
+        return trends(days)[0]
+
+    dated = ann_over(1.8e9 + 4e5, 1.8e9, 1.8e9 + 1e5)
+    assert [entry.usual["speed"] for entry in dated.entries] == [0.9, 0.8, 1.0]
+    lefts, tops, _ = zip(*dated.chart.dots, strict=True)
+    assert lefts == (0, 25, 100)
+    assert tops[2] < tops[0] < tops[1]
+    assert [entry.folder for entry in ann_over(500, 1.8e9, 0).entries] == ["0", "1", "2"]
 
 
 @pytest.mark.parametrize(
@@ -130,15 +185,16 @@ def assert_fits_and_stands_alone(browser, path):
 
 
 def test_in_a_browser_the_index_leads_to_a_report_where_names_are_text(browser, tmp_path):
-    summary = shift(ODD, ODD, name=ODD + "x" * 80)
+    summary = shift(ODD, ODD, (5, 15), name=ODD + "x" * 80)
     report(tmp_path / ODD, summary)
     write_index(tmp_path / "index.html", [(ODD, summary_json(summary, []), ""), ("bad", None, ODD)])
     page = assert_fits_and_stands_alone(browser, tmp_path / "index.html")
+    assert ODD in page.inner_text("#mobility h3")
     page.get_by_role("link", name=ODD).click()
     assert page.inner_text("h1") == summary.name
     page = assert_fits_and_stands_alone(browser, tmp_path / ODD / "report.html")
     assert page.inner_text("h2") == "Findings"
-    for section in ("findings", "timeline", "alerts", "exposure", "angles", "moments"):
+    for section in ("findings", "timeline", "alerts", "mobility", "exposure", "angles", "moments"):
         assert ODD in page.inner_text(f"#{section}")
     strip = page.locator(".lane", has_text=ODD).locator(".postures")
     bent = strip.locator("path").nth(1).bounding_box()["width"] / strip.bounding_box()["width"]

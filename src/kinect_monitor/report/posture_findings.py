@@ -1,0 +1,102 @@
+"""What the skeletons show of posture and risk, and how far that can be trusted."""
+
+from collections.abc import Iterator
+
+from kinect_monitor.report.finding import Finding
+from kinect_monitor.report.highlights import worst_moments
+from kinect_monitor.report.placement import FAIR, GOOD
+from kinect_monitor.report.summary import (
+    ACTION_NEEDED,
+    REBA_LEVELS,
+    RULA_LEVELS,
+    Summary,
+    level_of,
+)
+from kinect_monitor.report.wording import clock, duration, listed, percent, posture_name
+from skeleton_core.results import Posture
+
+_WORTH_ACTING_ON = 0.1  # share of the scored time at a level that calls for change
+_BRIEF = 1.0  # seconds; less time than this at a level may be the tracker's noise
+_ADVICE = {
+    Posture.STAND_BEND_BACK: "Raising the work towards elbow height would straighten the back.",
+    Posture.STAND_BEND_EXTEND: "Bringing the work closer and higher would shorten the reach.",
+    Posture.STAND_TWIST: "Placing the work in front, or leaving room to step round, would avoid the twist.",
+    Posture.SIT_BEND_NECK: "Raising the screen or the work towards eye level would ease the neck.",
+    Posture.SIT_BEND_BACK: "Check the heights of chair and desk, and that the backrest is used.",
+    Posture.CROUCH: "Lifting the work off the floor would spare the knees.",
+}
+
+
+def posture_findings(summary: Summary) -> list[Finding]:
+    return [*_risk(summary), *_upper_limbs(summary), *_postures(summary), *_tracking(summary)]
+
+
+def _risk(summary: Summary) -> Iterator[Finding]:
+    total = summary.total
+    if not total.scored:
+        detail = "REBA and RULA need an upright or seated body whose trunk is in view."
+        yield Finding("warning", "No posture could be scored for risk.", detail)
+        return
+    high, medium = total.at_least(REBA_LEVELS["high"]), total.at_least(ACTION_NEEDED)
+    share = f"{duration(medium)}, or {percent(medium, total.scored)} of the scored time"
+    detail = ""
+    for subject, worst in worst_moments(summary.subjects, 1):
+        detail = (
+            f" The worst posture held was REBA {worst.reba}, {level_of(worst.reba)} risk: "
+            f"{subject.name} at {clock(worst.time, summary.duration)}, {posture_name(worst.label)}."
+        )
+    most = max(summary.subjects, key=lambda subject: subject.exposure.at_least(ACTION_NEEDED))
+    if len(summary.subjects) > 1 and medium >= _BRIEF:
+        detail += f" {most.name} was exposed longest, for {duration(most.exposure.at_least(ACTION_NEEDED))}."
+    if high >= _BRIEF:
+        headline = f"Whole-body risk was high for {duration(high)}, and medium or above for {share}."
+        yield Finding("critical", headline, "At high risk, REBA calls for the task to be changed." + detail)
+    elif medium >= max(_BRIEF, _WORTH_ACTING_ON * total.scored):
+        advice = "At medium risk, REBA calls for a closer look and for change soon."
+        yield Finding("warning", f"Whole-body risk was medium or above for {share}.", advice + detail)
+    else:
+        low = percent(total.scored - medium, total.scored)
+        headline = f"Whole-body risk was low or negligible for {low} of the scored time."
+        yield Finding("info" if medium >= _BRIEF else "good", headline, detail.strip())
+
+
+def _upper_limbs(summary: Summary) -> Iterator[Finding]:
+    total = summary.total
+    strained = float(total.rula[RULA_LEVELS["change soon"] :].sum())
+    if strained >= max(_BRIEF, _WORTH_ACTING_ON * total.scored):
+        headline = f"Neck and arms were strained for {percent(strained, total.scored)} of the scored time."
+        detail = f"For {duration(strained)} RULA was 5 or more, which calls for change."
+        yield Finding("warning", headline, detail)
+
+
+def _postures(summary: Summary) -> Iterator[Finding]:
+    total = summary.total
+    ranked = total.postures.most_common()
+    strained = next(((label, seconds) for label, seconds in ranked if label in _ADVICE), None)
+    if strained and strained[1] >= max(_BRIEF, 0.02 * total.seconds):
+        label, seconds = strained
+        headline = f"The most common awkward posture was {posture_name(label)}."
+        detail = f"It took {duration(seconds)}, or {percent(seconds, total.seconds)} of the time."
+        yield Finding("info", headline, f"{detail} {_ADVICE[Posture(label)]}")
+    else:
+        label, seconds = ranked[0]
+        detail = f"It took {duration(seconds)}, or {percent(seconds, total.seconds)} of the time."
+        if label == Posture.UNKNOWN:
+            yield Finding("warning", "The posture was often not recognised.", detail)
+        else:
+            yield Finding("info", f"The most common posture was {posture_name(label)}.", detail)
+
+
+def _tracking(summary: Summary) -> Iterator[Finding]:
+    tracking = summary.tracking
+    if tracking.reliability < (FAIR + GOOD) / 2:
+        detail = (
+            f"Joints were {percent(tracking.reliability)} reliable on average; see the advice on placement."
+        )
+        yield Finding("warning", "Tracking was weak, so treat the scores with care.", detail)
+    parts = [
+        part.replace("_", " ") for part in ("trunk", "legs", "upper_arm") if tracking.assumed[part] > 0.5
+    ]
+    if parts:
+        detail = f"For most of the time the {listed(parts)} could not be measured, and counted as neutral."
+        yield Finding("warning", "The true risk may be higher than the scores.", detail)
