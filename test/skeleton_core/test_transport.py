@@ -24,16 +24,27 @@ def shared_memory(monkeypatch, tmp_path):
 
 
 def profile(variables):
-    (path,) = {variables[name] for name in PROFILE_VARIABLES}
+    (path,) = {variables[name] for name in PROFILE_VARIABLES if name in variables}
     return Path(path)
 
 
-def test_both_versions_of_fast_dds_get_the_profile_and_no_peer_elsewhere():
+def test_our_profile_follows_the_discovery_and_localhost_has_no_peer_elsewhere():
     inherited = {"ROS_STATIC_PEERS": "robot", PROFILE_VARIABLES[1]: str(SUBNET)}
     local, shared = (environment(inherited, FAST_DDS, discovery) for discovery in ("localhost", "subnet"))
     assert (profile(local), local["ROS_AUTOMATIC_DISCOVERY_RANGE"]) == (LOCAL, "LOCALHOST")
     assert (profile(shared), shared["ROS_AUTOMATIC_DISCOVERY_RANGE"]) == (SUBNET, "SUBNET")
     assert ("ROS_STATIC_PEERS" in local, "ROS_STATIC_PEERS" in shared) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("library", "prefixes"),
+    [("libfastrtps.so.2", ["FASTRTPS"]), ("libfastdds.so.3", ["FASTDDS"]), ("", ["FASTDDS", "FASTRTPS"])],
+)
+def test_each_version_of_fast_dds_gets_its_own_variable(tmp_path, monkeypatch, library, prefixes):
+    (maps := tmp_path / "maps").write_text(f"/lib/librmw_fastrtps_cpp.so\n/lib/{library}\n")
+    monkeypatch.setattr(transport, "LOADED_LIBRARIES", maps)
+    variables = environment(dict.fromkeys(PROFILE_VARIABLES, str(LOCAL)), FAST_DDS, "localhost")
+    assert [name.split("_")[0] for name in PROFILE_VARIABLES if name in variables] == prefixes
 
 
 @pytest.mark.parametrize("variable", PROFILE_VARIABLES)

@@ -32,10 +32,7 @@ class GaitNode(SkeletonNode):
         self._identities = self.outlet("identities")
         self._meter, self._mobility = MobilityMeter(), self.outlet("mobility", EVENTS)
         self._people = PeopleNode(self.get_namespace(), identifier, on_forget)
-
-    def destroy_node(self) -> None:
-        self._people.destroy_node()
-        super().destroy_node()
+        self.cleanup.callback(self._people.destroy_node)
 
     def warnings(self) -> list[str]:
         return super().warnings() + self._people.problems

@@ -47,6 +47,7 @@ class BridgeNode(SuiteNode):
             self._input = Replay(
                 self, Path(settings.replay).expanduser(), settings, self._skeletons, self._publish
             )
+            self.cleanup.callback(self._input.stop)
         elif self.streams.lossless:
             raise InputError("A camera cannot wait for the nodes; use lossless only with a replay.")
         else:
@@ -66,11 +67,6 @@ class BridgeNode(SuiteNode):
             return [PAUSED]
         unseen = blind_spots(self._latest.block) if self._latest and self._input.flowing else []
         return self._input.warnings() + unseen
-
-    def destroy_node(self) -> None:
-        if isinstance(self._input, Replay):
-            self._input.stop()
-        super().destroy_node()
 
     def _pause(self, request: Any, _response: Any) -> Any:
         self._paused = request.data

@@ -49,8 +49,9 @@ def survey(process: RosProcess, presets: list[Preset], seconds: float) -> list[T
     process.add(node := Node("kinect_monitor_doctor"))
     known = {"skeletons_in", *(topic for preset in presets for topic in preset.endings(*preset.topics))}
     deadline = time.monotonic() + MAX_DISCOVERY_SECONDS
-    while not _published(node, known) and time.monotonic() < deadline and not process.interrupted:
-        _listen(process, 0.2)
+    process.spin(
+        until=lambda: bool({*_published(node, known).values()} - {CAMERA_INFO}) or time.monotonic() > deadline
+    )
     _listen(process, 1.0)  # for the driver's other topics
     reports = []
     for name, type_name in _published(node, known).items():
@@ -76,7 +77,8 @@ def _published(node: Node, known: set[str]) -> dict[str, str]:
     for name, type_name in sorted(types.items()):
         raw_name = name.rpartition("/")[0] if type_name == COMPRESSED_IMAGE else name
         is_known = any(raw_name.endswith("/" + topic.lstrip("/")) for topic in known)
-        if is_known and type_name in READABLE and (name == raw_name or raw_name not in types):
+        is_ours = type_name == CAMERA_INFO and name.removesuffix("camera_info") + "image" in types
+        if is_known and not is_ours and type_name in READABLE and (name == raw_name or raw_name not in types):
             found[name] = type_name
     return found
 

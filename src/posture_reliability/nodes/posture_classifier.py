@@ -38,12 +38,9 @@ class PostureNode(SkeletonNode):
         self._stages = PostureStages(settings)
         follow_changes(self, settings, self._stages.apply)
         self._alerts = AlertDesk(self, self._stages.alerts, source, fixed_frame)
+        self.cleanup.callback(self._alerts.close)
         self._postures, self._markers = self.outlet("postures"), self.outlet("markers", STREAM_OFFER)
         self._actions = self.outlet("actions", EVENTS)
-
-    def destroy_node(self) -> None:
-        self._alerts.close()
-        super().destroy_node()
 
     def warnings(self) -> list[str]:
         return super().warnings() + self._alerts.warnings()

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -29,11 +30,16 @@ class SuiteNode(Node):  # type: ignore[misc]
     """A node with the shared settings, a line on /diagnostics, and outlets on the process's bus."""
 
     def __init__(self, name: str, bus: Bus, streams: StreamSettings) -> None:
+        self.cleanup = ExitStack()  # from Kilted on, ROS also destroys a node that was only half made
         super().__init__(name)
         self.bus, self.streams = bus, declare(self, streams)
         self.stream_qos = LOSSLESS if self.streams.lossless else SENSOR_DATA
         self.health = Health(self, self.warnings)
         self.every(1.0, self.health.publish)
+
+    def destroy_node(self) -> None:
+        self.cleanup.close()
+        super().destroy_node()
 
     def warnings(self) -> list[str]:
         """What is amiss at this moment, a sentence each."""

@@ -48,7 +48,7 @@ class RosProcess:
 
 def configure_transport(discovery: str, *, sends_images: bool = True) -> None:
     """Change this process's environment, which its children inherit."""
-    middleware = os.environ.get("RMW_IMPLEMENTATION") or get_rmw_implementation_identifier()
+    middleware = get_rmw_implementation_identifier()  # which also loads it
     wanted = environment(os.environ, middleware, discovery, sends_images=sends_images)
     for name in os.environ.keys() - wanted.keys():
         del os.environ[name]

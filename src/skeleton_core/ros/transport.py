@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,8 +12,10 @@ from skeleton_core.errors import InputError
 from skeleton_core.files import replacing
 from skeleton_core.resources import CONFIG_FOLDER
 
-# Fast DDS reads the first from version 3 on, and the second before. Each ignores the other.
-PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
+# Version 3 of Fast DDS renamed its library and this variable. Kilted complains if both are set.
+_VARIABLES = {"libfastdds": "FASTDDS_DEFAULT_PROFILES_FILE", "libfastrtps": "FASTRTPS_DEFAULT_PROFILES_FILE"}
+PROFILE_VARIABLES = tuple(_VARIABLES.values())
+LOADED_LIBRARIES = Path("/proc/self/maps")
 SHARED_MEMORY = Path("/dev/shm")
 MIB = 2**20
 FULL_SEGMENT = 64 * MIB  # as in our profiles
@@ -46,7 +48,8 @@ def environment(
             "(--discovery subnet)."
         )
     profile = profile or _our_profile(discovery, IMAGE_SHARE if sends_images else SMALL_SHARE)
-    changed |= dict.fromkeys(PROFILE_VARIABLES, str(profile))
+    changed = {name: value for name, value in changed.items() if name not in PROFILE_VARIABLES}
+    changed |= dict.fromkeys(_variables_that_are_read(), str(profile))
     changed["ROS_AUTOMATIC_DISCOVERY_RANGE"] = discovery.upper()
     if local:
         changed.pop("ROS_STATIC_PEERS", None)
@@ -63,6 +66,12 @@ def advice_on_lost_images() -> str:
             "which is nearly full (in Docker, --shm-size=512m)"
         )
     return "start the driver with kinect-monitor-env in front, which gives it room for large images"
+
+
+def _variables_that_are_read() -> Sequence[str]:
+    """Both, unless the middleware has been loaded and shows its version."""
+    loaded = LOADED_LIBRARIES.read_text(errors="replace") if LOADED_LIBRARIES.exists() else ""
+    return [name for library, name in _VARIABLES.items() if f"/{library}" in loaded] or PROFILE_VARIABLES
 
 
 def _users_profile(variables: Mapping[str, str]) -> Path | None:
