@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from skeleton_core.block import Block
+from skeleton_core.errors import InputError
 
 TOLERANCE = 1.0  # seconds by which a stamp may be out of step before the clock counts as having been set
 USUAL_PERIOD = 1 / 30
@@ -35,6 +36,8 @@ class StreamClock:
             return block
         times, restarts = [], []
         for stamp, rows in zip(block.times.tolist(), block.rows_by_frame(), strict=True):
+            if not math.isfinite(stamp):
+                raise InputError(f"A frame has the time {stamp}; give each its time in seconds.")
             restarts.append(self._ended or self._plays_again(stamp, block, rows))
             times.append(self._restart(stamp) if restarts[-1] else self._advance(stamp, waited))
         self._ended = ends_recording

@@ -47,7 +47,8 @@ class Ledger:
         """Withhold new alerts of just these kinds. What was withheld of any other is raised now."""
         self._muted = kinds
         for alert in [alert for alert in self.withheld.values() if alert.kind not in kinds]:
-            self._announce(replace(self.withheld.pop(alert.id), raised=self.stamp))
+            message = f"{alert.message} This was held back for {spoken(max(self.stamp - alert.raised, 0))}."
+            self._announce(replace(self.withheld.pop(alert.id), raised=self.stamp, message=message))
 
     def _announce(self, alert: Alert) -> None:
         if alert.kind in self._muted:

@@ -11,7 +11,7 @@ from posture_reliability.alerts.falls.watch import FallWatch
 from posture_reliability.alerts.floor_memory import FloorMemory
 from posture_reliability.alerts.holds.watch import HoldWatch
 from posture_reliability.alerts.ledger import Ledger
-from posture_reliability.alerts.observations import Observer
+from posture_reliability.alerts.observer import Observer
 from posture_reliability.alerts.saved_state import ALERT_GROUPS, STATE_VERSION, alert_from, migrated
 from posture_reliability.alerts.sensor import SensorWatch
 from posture_reliability.alerts.settings import DAY, AlertSettings

@@ -180,6 +180,50 @@ def test_an_open_alert_does_not_hide_a_new_fall(watch, story):
     assert story(watch(simulate([first, second], HIGH))).startswith("+fall +fall")
 
 
+def test_someone_who_is_found_seated_nearby_is_not_the_one_who_fell(watch, story):
+    bystander = Actor(at=(2.2, 1.2)).leave().sit(12).enter().wait(6)
+    assert story(watch(simulate([standing().fall().wait(1).leave(), bystander], HIGH))) == "+fall +lying"
+
+
+def test_of_two_who_are_down_only_the_one_who_gets_up_is_cleared(watch):
+    first = standing().fall().wait(1).leave().wait(15).enter().wait(3).get_up().wait(4)
+    changes = watch(simulate([first, Actor(at=(3, 1.2)).wait(1).fall().wait(1).leave()], HIGH))
+    assert {(alert.body_id, alert.state) for alert in changes if alert.kind == "fall"} == {
+        (0, "raised"), (1, "raised"), (0, "cleared"),
+    }  # fmt: skip
+
+
+def test_a_ghost_does_not_call_off_a_fall_that_was_lost_on_landing(watch, story):
+    ghost = Actor(at=(2.8, 0.2)).leave().wait(1.8).enter().wait(0.4).leave()
+    assert story(watch(simulate([standing().fall(lost=True).wait(12), ghost], HIGH))) == "+fall +lying"
+
+
+def test_failed_attempts_to_rise_do_not_put_lying_off(watch):
+    actor = standing().sit_on_floor(25).all_fours(2).sit_on_floor(20).all_fours(15)
+    assert "lying" in [alert.kind for alert in watch(simulate(actor, HIGH))]
+
+
+def test_a_fall_is_caught_over_a_floor_that_is_too_low(watch, story):
+    scene = simulate(Actor().wait(3).fall().wait(1), HIGH)
+    assert (
+        story(
+            watch(
+                scene,
+                block=replace(
+                    scene.block_with_floor,
+                    floor=scene.block_with_floor.floor + np.eye(3, 4, 1) * [0, 0, 0, 0.5],
+                ),
+            )
+        )
+        == "+fall"
+    )
+
+
+def test_someone_found_lying_with_no_floor_known_is_not_passed_over(watch):
+    (alert,) = watch(simulate(Actor().leave().lie_down().enter().wait(65), HIGH))
+    assert (alert.kind, "no floor known" in alert.message) == ("sensor_blind", True)
+
+
 def test_ids_that_swap_as_someone_passes_a_croucher_are_no_fall(watch):
     scene = simulate([standing().crouch(6), Actor(at=(3.5, 2)).wait(2).walk((3.5, -2))], HIGH)
     swapped = scene.block.body_ids ^ (scene.block.row_times > 4.2)

@@ -46,6 +46,13 @@ def test_a_hold_follows_the_person_through_a_dropout_and_a_new_id(watch, story):
     assert story(watch(scene, AlertMonitor(AlertSettings(long_sitting_seconds=150)))) == "+long_sitting"
 
 
+def test_a_ghost_in_a_dropout_does_not_take_the_hold_away(watch, story):
+    sitter = Actor().wait(1).sit(70).leave().wait(3).enter().wait(10).stand(8)
+    ghost = Actor(at=(3, 0.6)).leave().sit(71.3).enter().wait(0.6).leave()
+    changes = watch(simulate([sitter, ghost], SLOW), AlertMonitor(AlertSettings(long_sitting_seconds=60)))
+    assert story(changes) == "+long_sitting -long_sitting"
+
+
 def test_someone_who_sits_down_elsewhere_starts_afresh(watch):
     first, second = Actor().wait(1).sit(100).leave(), Actor(at=(3, 2)).leave().sit(103).enter().wait(60)
     assert watch(simulate([first, second], SLOW), AlertMonitor(AlertSettings(long_sitting_seconds=150))) == []

@@ -58,6 +58,13 @@ def test_a_gap_is_sensor_lost_alike_live_and_offline(watch, story, scene):
     assert live == offline
 
 
+def test_an_acknowledged_silence_is_not_raised_again_until_frames_have_come(watch, story, scene):
+    monitor = AlertMonitor()
+    monitor.acknowledge(monitor.silence(20, now=100)[0].id)
+    assert monitor.silence(60, now=140) == []
+    assert story(watch(scene, monitor, frames=(0, 2)) + monitor.silence(6)) == "+sensor_lost"
+
+
 def test_a_camera_that_never_starts_is_lost(watch, story, scene):
     monitor = AlertMonitor()
     (lost,) = monitor.silence(20, now=1000)

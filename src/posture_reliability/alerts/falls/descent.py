@@ -74,7 +74,7 @@ class Descent:
             )
         return start if fell else None
 
-    def way_down(self, floor_known: bool = True) -> list[Sample]:
+    def way_down(self, floor_known: bool = True, least: float = LEAST_DROP) -> list[Sample]:
         """The samples since the body began to sink, if it has sunk from off the floor."""
         trail, now = list(self.trail), self.trail[-1].seen
         # The height that it started from must have lasted, since any one frame may be wild.
@@ -83,7 +83,7 @@ class Descent:
         high = sorted(sample.seen.top for sample in trail)[-1 - frames]
         first = max(index for index, sample in enumerate(trail) if sample.seen.top > high - BOB)
         start = trail[first]
-        sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > LEAST_DROP
+        sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > least
         return trail[first:] if sank and not (floor_known and start.stance in DOWN) else []
 
 

@@ -17,7 +17,7 @@ class Episode:
     standing_top: float
     wait: float = 0.0  # how much of the time until `lying` has passed, from 0 to 1
     seen_down: float = 0.0  # seconds
-    sitting: bool = False  # when last seen down
+    lies: bool = True  # when last seen; otherwise they sat or knelt
     reminders: int = 0  # since they were last seen
     falls: list[str] = field(default_factory=list)  # alert ids
     lying: str | None = None

@@ -4,7 +4,7 @@ import math
 
 from posture_reliability.alerts.falls.company import DROPOUT_SECONDS, Company, Pose
 from posture_reliability.alerts.falls.episode import Episode
-from posture_reliability.alerts.falls.stance import DOWN, FURNITURE, UP, Stance
+from posture_reliability.alerts.falls.stance import DOWN, FURNITURE, UP
 from posture_reliability.alerts.falls.subject import Subject
 from posture_reliability.alerts.falls.vacancy import Vacancy
 from posture_reliability.alerts.observations import Legs
@@ -26,8 +26,8 @@ class Search:
         self._subjects: list[Subject] = []
         self._former: set[Subject] = set()
 
-    def update(self, moment: Moment, subjects: list[Subject]) -> None:
-        """`subjects` are those of the moment's tracks."""
+    def update(self, moment: Moment, subjects: list[Subject], episodes: list[Episode]) -> None:
+        """`subjects` are those of the moment's tracks, and `episodes` those of everyone who is down."""
         own, company, self._subjects = self.subject, self.company, subjects
         self._former = {subject for subject in subjects if subject is own or subject in self._former}
         company.update(moment, [subject for subject in subjects if subject not in self._former], self._pose)
@@ -43,11 +43,14 @@ class Search:
         earliest = max(self.episode.seen - OVERLAP_SECONDS, moment.time - FOUND_SECONDS)
         fresh = [one for one in subjects if one.track in moment.seen and one.track.began > earliest]
         for subject in sorted(fresh, key=lambda one: math.dist(Pose.of(one.track.latest), self._pose)):
+            if self._is_nearer_another(subject, episodes):
+                continue
             if not (subject.has_stood or subject in company.helpers) and self._is_the_person(subject):
                 self.subject, subject.standing_top = subject, self.episode.standing_top
                 company.release(subject)
                 return
-            reach = ON_THE_SPOT if subject.stance in (Stance.STANDING, None) else NEAR
+            as_low = abs(subject.track.latest.top - self.episode.top) < SAME_POSE / 2  # as after a knock
+            reach = NEAR if as_low else ON_THE_SPOT
             if subject.track.began == moment.time and not in_doubt and self._is_within(reach, subject):
                 self.newcomer = (
                     self.newcomer if self.newcomer and self.newcomer.track in moment.seen else subject
@@ -86,6 +89,10 @@ class Search:
             or (subject.stance in DOWN and now.legs is not Legs.FOLDED and self._is_within(NEAR, subject))
             or (now.legs is Legs.LEVEL and self._is_within(2 * SAME_POSE, subject))
         )
+
+    def _is_nearer_another(self, subject: Subject, episodes: list[Episode]) -> bool:
+        place = subject.track.latest.place
+        return any(math.dist(place, one.place) < math.dist(place, self.episode.place) for one in episodes)
 
     def _is_within(self, distance: float, subject: Subject) -> bool:
         return math.dist(subject.track.latest.place, self.episode.place) < distance

@@ -19,6 +19,7 @@ from skeleton_core.alert_kinds import AlertKind, Reason
 
 LOST_SECONDS = 0.6  # for which someone who was falling must stay away
 SETTLING_SECONDS = 1.0  # for which someone who did not fall must be seen down, or off the floor again
+STRANDED_SECONDS = 3.0  # down, after which getting onto the knees no longer ends the wait for `lying`
 SEEN_TO_SECONDS = 60.0  # unseen with all acknowledged, after which whoever lies there is a new case
 
 
@@ -29,6 +30,7 @@ class FallWatch(Watch):
         super().__init__(ledger)
         self._subjects: dict[Track, Subject] = {}
         self._searches: list[Search] = []
+        self._vanished: list[tuple[Subject, Sample]] = []  # lost while falling, and not yet announced
 
     def save(self) -> list[dict[str, Any]]:
         return [{"episode": asdict(one.episode), "others": one.company.poses} for one in self._searches]
@@ -43,30 +45,44 @@ class FallWatch(Watch):
             if moment.time - track.seen > LOST_SECONDS and subject.descent.trail:
                 to_the_end = track.seen - subject.descent.trail[-1].time < DROPOUT_SECONDS
                 if to_the_end and (start := was_falling(subject.descent, settings.fall_speed)):
-                    self._raise_fall(subject, start, moment, "was falling when the camera lost them.")
+                    self._vanished.append((subject, start))
                 subject.descent.trail.clear()
+        self._judge_the_vanished(moment)
         self._subjects = {track: self._subjects.get(track) or Subject(track) for track in moment.tracks}
         seen = [self._subjects[track] for track in moment.seen]
         for subject in seen:
             subject.see(moment.floor_known, settings)
+        episodes = [search.episode for search in self._searches]
         for search in self._searches:
-            search.update(moment, list(self._subjects.values()))
+            search.update(moment, list(self._subjects.values()), episodes)
         for subject in seen:
             if subject.stance and (start := subject.descent.landed(settings.fall_speed, moment.floor_known)):
                 self._raise_fall(subject, start, moment, "has fallen.")
             elif subject.stance in DOWN and moment.floor_known:
                 self._episode_of(subject)
         for search in self._searches[:]:
-            if reason := _reason_to_end(search, moment) or self._is_seen_to(search.episode, moment):
+            if reason := _reason_to_end(search, moment) or self._is_seen_to(search, moment):
                 self._searches.remove(search)
                 for alert_id in search.episode.alerts:
                     self.ledger.clear(alert_id, reason)
             else:
                 self._go_on(search, moment, settings)
 
-    def _is_seen_to(self, episode: Episode, moment: Moment) -> Reason | None:
+    def _judge_the_vanished(self, moment: Moment) -> None:
+        """A track that goes on in their place calls the fall off, once it is known to be no ghost."""
+        for subject, start in self._vanished[:]:
+            successors = [track for track in moment.tracks if _carries_on(track, start)]
+            if not successors:
+                self._raise_fall(subject, start, moment, "was falling when the camera lost them.")
+            elif not any(track.is_established for track in successors):
+                continue
+            self._vanished.remove((subject, start))
+
+    def _is_seen_to(self, search: Search, moment: Moment) -> Reason | None:
+        episode, subject = search.episode, search.subject
+        away = max(moment.time - episode.seen, subject.seconds_off_the_floor if subject else 0)
         acknowledged = episode.lying and not any(map(self.ledger.holds, episode.alerts))
-        return Reason.ACKNOWLEDGED if acknowledged and moment.time - episode.seen > SEEN_TO_SECONDS else None
+        return Reason.ACKNOWLEDGED if acknowledged and away > SEEN_TO_SECONDS else None
 
     def _episode_of(self, subject: Subject) -> Episode:
         for search in self._searches:
@@ -80,6 +96,7 @@ class FallWatch(Watch):
     def _raise_fall(self, subject: Subject, start: Sample, moment: Moment, text: str) -> None:
         if any(_carries_on(track, start) for track in moment.tracks):
             return
+        subject.standing_top = max(subject.standing_top, start.seen.top)
         episode, track, ledger = self._episode_of(subject), subject.track, self.ledger
         who = track.latest.body_id, track.person, track.latest.place
         episode.falls = list(filter(ledger.holds, episode.falls))
@@ -95,13 +112,14 @@ class FallWatch(Watch):
             now, person = subject.track.latest, subject.track.person
             episode.body_id, episode.place, episode.top = now.body_id, now.place, now.top
             episode.seen, episode.reminders = moment.time, 0
+            if subject.stance:
+                episode.lies = subject.stance is Stance.LYING
             if subject.stance in DOWN:
-                episode.sitting = subject.stance is Stance.SITTING_ON_THE_FLOOR
                 episode.seen_down += min(subject.track.step, LONGEST_STEP)
-            rising = subject.recovery > 0 if episode.alerts else subject.stance not in (*DOWN, None)
+            rising = subject.recovery > 0
             for alert_id in episode.alerts:
                 self.ledger.follow(alert_id, person, now.place)
-        only_sits = episode.sitting and not episode.falls
+        only_sits = not (episode.lies or episode.falls)
         episode.wait += moment.step / (
             settings.floor_sitting_seconds if only_sits else settings.lying_seconds
         )
@@ -124,7 +142,11 @@ def _reason_to_end(search: Search, moment: Moment) -> Reason | None:
     if search.is_up:
         return Reason.RECOVERED
     if not episode.alerts:
-        got_off = subject and subject.seconds_off_the_floor > SETTLING_SECONDS
+        got_off = (
+            subject
+            and subject.seconds_off_the_floor > SETTLING_SECONDS
+            and episode.seen_down < STRANDED_SECONDS
+        )
         if got_off or (subject is None and episode.seen_down < SETTLING_SECONDS):
             return Reason.ENDED
     return Reason.GONE if search.is_gone(moment) else None

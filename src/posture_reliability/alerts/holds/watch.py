@@ -81,10 +81,20 @@ class HoldWatch(Watch):
         for earlier in self._unseen if not track.seen - track.began > 2 * LONGEST_STEP else ():
             if earlier.is_continued_by(track):
                 self._unseen.remove(earlier)
-                holder = earlier
+                holder = self._merged(holder, earlier)
                 break
         self._followed[track] = holder
         return holder
+
+    def _merged(self, holder: Holder, earlier: Holder) -> Holder:
+        """Of two holds of one condition the longer goes on, so that a ghost's cannot replace the person's."""
+        for name, hold in holder.holds.items():
+            shorter, earlier.holds[name] = sorted(
+                (earlier.holds.get(name, hold), hold), key=lambda one: one.seconds
+            )
+            if shorter is not earlier.holds[name]:
+                self.ledger.clear(shorter.alert, Reason.ENDED)
+        return earlier
 
     def _check(self, holder: Holder, track: Track, moment: Moment, settings: AlertSettings) -> None:
         now, skeletons, time = track.latest, moment.skeletons, moment.time
