@@ -40,9 +40,9 @@
 
     <!-- This is kinect-monitor-env, which keeps their images whole and on this machine. -->
     <let name="env" value="python3 -m kinect_monitor.live.env --discovery=$(var discovery)"/>
-    <node if="$(var start_driver)" pkg="kinect_ros2" exec="kinect_ros2_node" namespace="kinect" launch-prefix="$(var env)"
-          respawn="true" respawn_delay="2" output="screen"/>
-    <node if="$(var rviz)" pkg="rviz2" exec="rviz2" launch-prefix="$(var env)"
+    <node if="$(var start_driver)" pkg="kinect_ros2" exec="kinect_ros2_node" exec_name="kinect_ros2" namespace="kinect"
+          launch-prefix="$(var env)" respawn="true" respawn_delay="2" output="screen"/>
+    <node if="$(var rviz)" pkg="rviz2" exec="rviz2" exec_name="rviz2" launch-prefix="$(var env)"
           args="-d $(var share)/config/monitor.rviz -f $(var namespace)/floor"/>
   </group>
 </launch>
