@@ -38,10 +38,16 @@ def resume(probe, message, topic="skeletons_in"):
 
 def feed(probe, messages, topic="skeletons_in"):
     for message in messages:
-        probe.send(topic, message)
-        postures = probe.received["postures"]
-        probe.wait_for(lambda: time_of(postures[-1]) == time_of(message))  # noqa: B023
+        try:
+            send_and_await(probe, message, topic, timeout=2)
+        except TimeoutError:  # one can be lost while the bridge changes over to the publisher's QoS
+            send_and_await(probe, message, topic, timeout=30)
     probe.pause(0.2)
+
+
+def send_and_await(probe, message, topic, timeout):
+    probe.send(topic, message)
+    probe.wait_for(lambda: time_of(probe.received["postures"][-1]) == time_of(message), timeout)
 
 
 def changes(probe):

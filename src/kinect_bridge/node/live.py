@@ -22,7 +22,7 @@ from skeleton_core.ros.bus import published_topics
 from skeleton_core.ros.nodes import QUIET, SuiteNode
 from skeleton_core.ros.transport import advice_on_lost_images
 from skeleton_core.ros.watchdog import Watchdog
-from skeleton_core.wire.messages import CAMERA_INFO
+from skeleton_core.wire.messages import CAMERA_INFO, IMAGE
 from skeleton_core.wire.skeletons import Frame
 from skeleton_core.wire.topics import IMAGE_TOPICS
 
@@ -67,7 +67,8 @@ class LiveInput:
             if connection.feed.required and not connection.publishers:
                 return [f"Nothing publishes {connection.topic}; {self._remedy(connection.feed.name)}."]
             if connection.feed.required and time.monotonic() - connection.heard_at > QUIET:
-                remedy = f"check the camera, and {advice_on_lost_images()}"
+                is_image = IMAGE in connection.feed.topics.values()
+                remedy = "check the camera" + f", and {advice_on_lost_images()}" * is_image
                 return [f"{connection.topic} has a publisher, but nothing arrives; {remedy}."]
         return ["Colour and depth arrive, but never close in time; give both the same frame rate."]
 
