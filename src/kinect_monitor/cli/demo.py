@@ -47,7 +47,7 @@ def demo(out: Path) -> None:
             click.echo(f"Playing a synthetic scene through the four ROS nodes, at {SPEED:g} times its speed.")
             _play_live(scene, inputs, Commentary(Console()))
         analyze_recording(scene, out, inputs, synthetic=True)
-    click.echo(f"Open {out / 'report.html'}; frames.csv, alerts.csv and summary.json are beside it.")
+    click.echo(f"Open {out / 'report.html'}; its tables and summary.json are beside it.")
 
 
 def _play_live(scene: Path, inputs: "Inputs", commentary: "Commentary") -> None:
