@@ -15,6 +15,7 @@
   <arg name="discovery" default="localhost" description="localhost keeps images and identities on this machine; subnet shares them."/>
   <arg name="start_driver" default="false" description="Also start the kinect_ros2 driver."/>
   <arg name="hri" default="false" description="Also publish people for ROS4HRI's tools (REP 155). Needs hri_msgs."/>
+  <arg name="mqtt" default="" description="Also publish to Home Assistant's broker: mqtt://[USER@]HOST[:PORT], or mqtts://. Never with a password."/>
   <arg name="rviz" default="false" description="Also start RViz."/>
 
   <group>
@@ -24,6 +25,7 @@
     <let if="$(var start_driver)" name="found" value="$(exec-in-pkg kinect_ros2_node kinect_ros2)"/>
     <let if="$(var rviz)" name="found" value="$(exec-in-pkg rviz2 rviz2)"/>
     <let name="monitor" value="$(exec-in-pkg monitor kinect_monitor)"/>
+    <set_env name="KINECT_MONITOR_CHECK_MQTT" value="$(var mqtt)"/>
     <let name="checked" value="$(command '&quot;$(var monitor)&quot; --check --namespace=$(var ros_namespace)
          &quot;--config=$(var params_file)&quot; &quot;--preset=$(var preset)&quot; &quot;--replay=$(var replay)&quot;
          &quot;--gallery=$(var gallery)&quot; --loop=$(var loop) --lossless=$(var lossless)
@@ -37,6 +39,10 @@
       <include file="$(var share)/launch/node.launch.xml"><arg name="executable" value="gait_identifier"/></include>
     </group>
     <include if="$(var hri)" file="$(var share)/launch/node.launch.xml"><arg name="executable" value="hri_publisher"/></include>
+    <include if="$(not-equals url=$(var mqtt) url=)" file="$(var share)/launch/node.launch.xml">
+      <arg name="executable" value="mqtt_publisher"/>
+      <arg name="own_option" value="--mqtt=$(var mqtt)"/>
+    </include>
 
     <!-- This is kinect-monitor-env, which keeps their images whole and on this machine. -->
     <let name="env" value="python3 -m kinect_monitor.live.env --discovery=$(var discovery)"/>

@@ -11,10 +11,10 @@ ament_get_python_install_dir(python_dir)
 install(DIRECTORY ${root}/src/ DESTINATION ${python_dir}
         PATTERN __pycache__ EXCLUDE PATTERN config EXCLUDE PATTERN msg EXCLUDE)
 install(DIRECTORY ${root}/config ${root}/ros/kinect_monitor_msgs/msg DESTINATION ${python_dir}/skeleton_core)
-install(DIRECTORY ${root}/config ${root}/launch DESTINATION share/${PROJECT_NAME})
+install(DIRECTORY ${root}/config ${root}/home_assistant ${root}/launch DESTINATION share/${PROJECT_NAME})
 
 # One executable per node, and `monitor` for all four in one process.
-foreach(executable kinect_bridge joint_reliability posture_classifier gait_identifier hri_publisher monitor)
+foreach(executable kinect_bridge joint_reliability posture_classifier gait_identifier hri_publisher mqtt_publisher monitor)
   install(PROGRAMS start_node.py DESTINATION lib/${PROJECT_NAME} RENAME ${executable})
 endforeach()
 

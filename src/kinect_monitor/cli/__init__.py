@@ -14,6 +14,7 @@ from kinect_monitor.cli.evaluation import evaluate
 from kinect_monitor.cli.gait import evaluate_gait, identify, people
 from kinect_monitor.cli.record import record
 from kinect_monitor.cli.run import run
+from kinect_monitor.cli.service import service
 from kinect_monitor.cli.training import train
 from kinect_monitor.cli.upgrade import upgrade
 from skeleton_core.errors import InputError
@@ -48,6 +49,7 @@ evaluate.add_command(evaluate_gait)
         people,
         record,
         run,
+        service,
         train,
         upgrade,
     ],

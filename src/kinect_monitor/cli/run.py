@@ -1,5 +1,6 @@
 """`run`: the nodes, live or on a replay."""
 
+import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from kinect_monitor.inputs import Inputs
     from skeleton_core.ros.process import RosProcess
 
-HRI_NODE = "hri_publisher"
+HRI_NODE, MQTT_NODE = "hri_publisher", "mqtt_publisher"
+URL_TO_CHECK = "KINECT_MONITOR_CHECK_MQTT"  # launch logs a command that fails, so it keeps the URL off that
 
 
 def _switch(name: str, help_text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -40,11 +42,18 @@ def _switch(name: str, help_text: str) -> Callable[[Callable[..., None]], Callab
 @click.option("--action-model", metavar="FILE", help="An action model.")
 @click.option("--gallery", metavar="FILE", help="The enrolled people to name.")
 @click.option(
-    "--node", "nodes", type=click.Choice([*NODE_NAMES, HRI_NODE]), multiple=True, help="Start only this node."
+    "--node",
+    "nodes",
+    type=click.Choice([*NODE_NAMES, HRI_NODE, MQTT_NODE]),
+    multiple=True,
+    help="Start only this node.",
 )
 @click.option("--plain", is_flag=True, help="Show no status, and stay up after a replay, as under launch.")
 @click.option("--fixed-frame", metavar="FRAME", help="On a robot: the TF frame that stays put, such as odom.")
 @_switch("--hri", "Also publish people for ROS4HRI's tools.")
+@click.option(
+    "--mqtt", metavar="URL", help="Also publish to Home Assistant: mqtt://[USER@]HOST[:PORT], or mqtts://."
+)
 @click.option("--check", is_flag=True, help="Only see whether the nodes can start with these settings.")
 @click.option(
     "--watchdog",
@@ -69,12 +78,18 @@ def run(
     plain: bool,
     fixed_frame: str | None,
     hri: bool | None,
+    mqtt: str | None,
     check: bool,
     watchdog: float,
 ) -> None:
     """Start the four nodes in one process, under ROS 2."""
-    from kinect_monitor.live.suite import add_hri_publisher, start_nodes
+    from kinect_monitor.home.broker import Broker
+    from kinect_monitor.live.suite import add_hri_publisher, add_mqtt_publisher, start_nodes
 
+    url = mqtt or (check and os.environ.get(URL_TO_CHECK))
+    broker = Broker.from_url(url) if url else None
+    if MQTT_NODE in nodes and not broker:
+        raise click.UsageError(f"{MQTT_NODE} needs a broker; give --mqtt URL.")
     changes = {
         "kinect_bridge.replay": replay,
         "kinect_bridge.rate": speed,
@@ -90,6 +105,8 @@ def run(
     replay_has_ended = start_nodes(process, config, nodes or NODE_NAMES)
     if hri or HRI_NODE in nodes:
         add_hri_publisher(process, config)
+    if broker and not check:
+        add_mqtt_publisher(process, config, broker)
     if check:
         click.echo("The nodes can start.")
     elif plain or nodes:

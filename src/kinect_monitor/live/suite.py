@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 from kinect_bridge.places import fixed_frame_in_use
 from kinect_monitor.config import Config
+from kinect_monitor.home.broker import Broker
 from skeleton_core.errors import InputError
 from skeleton_core.ros.process import RosProcess
 
@@ -45,3 +46,11 @@ def add_hri_publisher(process: RosProcess, config: Config) -> None:
     from kinect_monitor.live.hri import HriNode
 
     process.add(HriNode(process.bus, config.streams))
+
+
+def add_mqtt_publisher(process: RosProcess, config: Config, broker: Broker) -> None:
+    from kinect_monitor.live.mqtt import MqttNode
+
+    bridges = (node.settings for node in process.nodes if node.get_name() == "kinect_bridge")
+    replay = next(bridges, config.kinect_bridge).replay
+    process.add(MqttNode(process.bus, config.streams, broker, replay, config.posture_classifier.alerts))

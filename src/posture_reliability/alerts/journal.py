@@ -24,6 +24,8 @@ PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS entries (time REAL, camera TEXT, replay TEXT, alert TEXT);
 CREATE INDEX IF NOT EXISTS entries_by_origin ON entries (replay != '');
 CREATE TABLE IF NOT EXISTS states (stream TEXT PRIMARY KEY, state TEXT);
+CREATE TABLE IF NOT EXISTS bookmarks (reader TEXT PRIMARY KEY, sent INTEGER, acknowledged INTEGER);
+CREATE TABLE IF NOT EXISTS aliases (alias TEXT, name TEXT UNIQUE, forgotten REAL);
 """
 
 
@@ -63,9 +65,7 @@ class Journal:
             return []
         with self.transaction() as store:
             rows = store.execute("SELECT * FROM entries WHERE time >= ? ORDER BY rowid", [since]).fetchall()
-        return [
-            Entry(when, camera, replay, alert_from(json.loads(text))) for when, camera, replay, text in rows
-        ]
+        return [_entry(*row) for row in rows]
 
     def forget(self, person: str) -> int:
         """Take a name off every entry and open alert. Returns how many of them had it."""
@@ -81,6 +81,9 @@ class Journal:
             named = {key: state for key, state in states.items() if person in names_in(state)}
             for key, state in named.items():
                 write_state(store, key, state_without_name(state, person))
+            # An alias without a name tells the MQTT node, whenever it next runs, what to take off the broker.
+            store.execute("UPDATE aliases SET name = NULL WHERE name = ?", [person])
+            store.execute("INSERT INTO aliases (forgotten) VALUES (?)", [time.time()])
         return len(entries) + len(named)
 
     @contextmanager
@@ -88,7 +91,8 @@ class Journal:
         """All of it is on disk afterwards, or none."""
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.path.touch(mode=0o600)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
             with closing(sqlite3.connect(self.path, LOCK_SECONDS)) as store:
                 store.executescript(_SCHEMA)
                 self._take_in_first_format(store)
@@ -112,6 +116,16 @@ class Journal:
                         store, path.stem.removeprefix("alerts-"), migrated(json.loads(path.read_bytes()))
                     )
                 path.unlink()
+
+
+def entries_after(store: sqlite3.Connection, row: int, camera: str) -> list[tuple[int, Entry]]:
+    """Each with its own row."""
+    query = "SELECT rowid, * FROM entries WHERE rowid > ? AND camera = ? ORDER BY rowid"
+    return [(found, _entry(*fields)) for found, *fields in store.execute(query, [row, camera])]
+
+
+def _entry(when: float, camera: str, replay: str, alert: str) -> Entry:
+    return Entry(when, camera, replay, alert_from(json.loads(alert)))
 
 
 def read_state(store: sqlite3.Connection, key: str) -> dict[str, Any] | None:
