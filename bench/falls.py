@@ -36,12 +36,15 @@ SIZE = (160, 120)
 
 
 def analyzed(times: Iterable[float], frames: Iterable[Images]) -> list[tuple[str, float]]:
-    """The kind of each alert, and when it was raised."""
+    """The kind of each alert, with the reason if it was cleared, and when it was raised."""
     with TemporaryDirectory() as scratch:
         write_bag(bag := Path(scratch, "bag"), chain.from_iterable(kinect_ros2(times, frames)))
         analyze_recording(bag, scratch, Inputs())
         with Path(scratch, "alerts.csv").open() as table:
-            return [(row["kind"], float(row["raised"]) - EPOCH) for row in csv.DictReader(table)]
+            return [
+                (f"{row['kind']} {row['reason']}".strip(), float(row["raised"]) - EPOCH)
+                for row in csv.DictReader(table)
+            ]
 
 
 def in_the_dark(frames: Iterable[Images]) -> list[Images]:
@@ -73,9 +76,9 @@ def report_real(part: str, conditions: Sequence[tuple[bool, int]]) -> None:
             end, rate = len(frames) * step / urfall.RATE, urfall.RATE / step
             frames += held(frames, round(HOLD * rate))
             alerts = analyzed(np.arange(len(frames)) / rate, frames)
-            falls = [time for kind, time in alerts if kind == "fall"]
+            falls = [time for kind, time in alerts if kind.startswith("fall")]
             on_the_floor = clip.is_fall or clip.name in urfall.LIES_DOWN_ON_THE_FLOOR
-            lying = any(kind == "lying" for kind, _ in alerts)
+            lying = any(kind == "lying" if on_the_floor else kind.startswith("lying") for kind, _ in alerts)
             scores["floor" if on_the_floor else "elsewhere"].append(lying)
             if clip.is_fall:
                 # One that comes only in the held frames would not come in the clip as it is.

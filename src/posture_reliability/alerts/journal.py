@@ -93,7 +93,7 @@ class Journal:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
-            with closing(sqlite3.connect(self.path, LOCK_SECONDS)) as store:
+            with closing(sqlite3.connect(self.path, timeout=LOCK_SECONDS)) as store:
                 store.executescript(_SCHEMA)
                 self._take_in_first_format(store)
                 with store:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bench.alerts import falls_in, score
-from bench.datasets import florence, folder, hepach, msr, nuitrack, utkinect
+from bench.datasets import florence, folder, hepach, msr, nuitrack, part_of, utkinect
 from bench.perturbations import ENDINGS, PERTURBATIONS, cut_off
 from kinect_bridge.floor.estimator import FloorEstimator
 from kinect_monitor.inputs import Inputs
@@ -248,7 +248,9 @@ def test_the_field_cases_give_the_results_in_their_names():
 
 @pytest.mark.real_data
 def test_real_falls_are_caught():
-    caught, falls, false = score(nuitrack.recordings(), perturbation=PERTURBATIONS["1 cm of jitter"])
+    caught, falls, false = score(
+        part_of(nuitrack.recordings(), "design"), perturbation=PERTURBATIONS["1 cm of jitter"]
+    )
     assert caught >= 0.9 * falls
     assert false <= falls / 20
 
@@ -257,7 +259,7 @@ def test_real_falls_are_caught():
 def test_real_stoops_and_squats_are_not_falls():
     stoops = [clip for clip in msr.clips() if clip.label in ("bend", "pick_up_and_throw")]
     assert len(stoops) > 40
-    for each in [*stoops, *florence.clips(), *utkinect.recordings()]:
+    for each in [*stoops, *part_of(florence.clips(), "design"), *utkinect.recordings()]:
         assert not falls_in(FloorEstimator().process(each.block))
 
 

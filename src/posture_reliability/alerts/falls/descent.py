@@ -43,7 +43,7 @@ class Descent:
         if len(self.trail) > 1 and _floor_has_moved(self.trail[-2], self.trail[-1], sample):
             self.trail.clear()
         self.trail.append(sample)
-        while sample.time - self.trail[0].time > WINDOW:
+        while sample.time - self.trail[0].time > WINDOW + SPEED_SECONDS:
             self.trail.popleft()
 
     def landed(self, fall_speed: float, floor_known: bool) -> Sample | None:
@@ -84,7 +84,8 @@ class Descent:
         first = max(index for index, sample in enumerate(trail) if sample.seen.top > high - BOB)
         start = trail[first]
         sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > least
-        return trail[first:] if sank and not (floor_known and start.stance in DOWN) else []
+        in_time = trail[-1].time - start.time < WINDOW
+        return trail[first:] if sank and in_time and not (floor_known and start.stance in DOWN) else []
 
 
 def is_clear_landing(start: Sample, now: Sample) -> bool:
