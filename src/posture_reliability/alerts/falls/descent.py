@@ -43,7 +43,7 @@ class Descent:
         if len(self.trail) > 1 and _floor_has_moved(self.trail[-2], self.trail[-1], sample):
             self.trail.clear()
         self.trail.append(sample)
-        while sample.time - self.trail[0].time > WINDOW + SPEED_SECONDS:
+        while sample.time - self.trail[0].time > WINDOW:
             self.trail.popleft()
 
     def landed(self, fall_speed: float, floor_known: bool) -> Sample | None:
@@ -62,7 +62,9 @@ class Descent:
                 and fastest_drop(list(self.trail), next(filter(condition, way)).time - pause) > speed
             )
 
-        speed = fall_speed * (1 if start.stance is Stance.STANDING else FROM_A_SEAT)
+        # At the edge of the window, a low start may be the middle of a slow descent from standing.
+        from_low = start.stance is not Stance.STANDING and now.time - start.time < WINDOW - SPEED_SECONDS
+        speed = fall_speed * (FROM_A_SEAT if from_low else 1)
         if not floor_known:
             fell = held(lambda one: _has_dropped(start, one), CLEAR_SECONDS, speed, PAUSE_SECONDS)
         else:
@@ -84,8 +86,7 @@ class Descent:
         first = max(index for index, sample in enumerate(trail) if sample.seen.top > high - BOB)
         start = trail[first]
         sank = max(start.seen.top - now.top, start.seen.middle - now.middle) > least
-        in_time = trail[-1].time - start.time < WINDOW
-        return trail[first:] if sank and in_time and not (floor_known and start.stance in DOWN) else []
+        return trail[first:] if sank and not (floor_known and start.stance in DOWN) else []
 
 
 def is_clear_landing(start: Sample, now: Sample) -> bool:
