@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from kinect_bridge.silhouettes.blobs import Blob
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View, tolerance
 from skeleton_core.arrays import Bools, Ints
 
@@ -18,12 +19,10 @@ class Background:
 
     def __init__(self, view: View) -> None:
         self.depth = np.nan_to_num(view.depth, nan=UNSEEN)
-        self.has_pets = False  # so that what comes off the furniture may well be one
         self._guessed = np.zeros(len(view.depth), bool)
         self._steady_depth = self.depth.copy()
         self._still_since = np.full(len(view.depth), view.time)
         self._uncovered = np.full(len(view.depth), -np.inf)  # when, last
-        self._vacated = self.depth.copy()  # from what depth
         self._was_further = np.zeros(len(view.depth), bool)
 
     def foreground(self, view: View) -> Bools:
@@ -49,7 +48,6 @@ class Background:
             recedes = (depth - self.depth[pixels] < BEHIND) & (
                 view.time - self._uncovered[pixels] < STILL_SECONDS
             )
-            self._vacated[pixels] = self.depth[pixels]
             self.depth[pixels] = depth + BEHIND * recedes
             self._guessed[pixels], self._uncovered[pixels] = recedes, view.time
 
@@ -57,13 +55,8 @@ class Background:
         still: Bools = self._still_since[pixels] <= view.time - STILL_SECONDS
         return still
 
-    def vacated_near(self, view: View, point: list[float], above: float) -> float:
-        """The square metres of what was taken for the room that have just moved away from around a point."""
-        pixels = np.flatnonzero(self._uncovered > view.time - FADE_SECONDS)
-        were = view.rays.take(pixels, axis=1) * self._vacated[pixels]
-        near = np.square(were - np.array(point)[:, None]).sum(axis=0) < 1
-        depth = were[2][near & (view.over_floor(were)[2] > above)]
-        return float(depth @ depth) / (view.lens.fx * view.lens.fy)
+    def still_share(self, blob: Blob) -> float:
+        return np.count_nonzero(self.still(blob.view, blob.pixels)) / len(blob.pixels)
 
     def fade(self, view: View, people: Ints) -> None:
         """Take in whatever has been still for a while, apart from the pixels of people."""

@@ -8,6 +8,9 @@ import numpy as np
 from kinect_bridge.silhouettes.view import View, tolerance
 from skeleton_core.arrays import Bools, Floats, Ints
 
+STANDING, UPRIGHT, SEATED, LYING = 1.3, 1.15, 0.95, 0.55  # heights of a person's top
+SCRAP, LEAST_BODY = 0.07, 0.2  # square metres
+GIRTH = 0.45  # along the floor from an upright trunk
 LEAST_PIXELS, LEAST_AREA = 8, 0.015  # square metres
 MOST_BLOBS = 12
 STEP = 0.12  # metres, beyond the noise, between neighbouring pixels of two separate things
@@ -111,6 +114,21 @@ def find_blobs(view: View, foreground: Bools) -> list[Blob]:
     largest = np.argsort(-sizes, kind="stable")[:MOST_BLOBS]
     blobs = [Blob(view, pixels[labels == label]) for label in largest[sizes[largest] >= LEAST_PIXELS]]
     return [blob for blob in blobs if blob.area >= LEAST_AREA]
+
+
+def sticking_out(blob: Blob, still: Bools) -> Bools:
+    """The pixels out of reach of a standing trunk, and the still ones out of reach of any moving trunk."""
+    nothing = np.zeros(len(still), bool)
+    if blob.top < SEATED or blob.length < 1.5 * GIRTH:
+        return nothing
+    upper = blob.points[2] > 0.6 * blob.top
+    moves = np.count_nonzero(upper & ~still) * blob.area / len(still) > SCRAP
+    if not (moves or blob.top > STANDING):
+        return nothing
+    trunk = blob.points[:2, upper & ~still if moves else upper]
+    gaps = squared_distances(trunk[:, :: trunk.shape[1] // 12 + 1], blob.points[:2]).min(axis=0)
+    far: Bools = gaps > GIRTH**2
+    return far if blob.top > STANDING else far & still
 
 
 def joined(blobs: list[Blob]) -> Blob:

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
-from kinect_bridge.silhouettes.blobs import Blob
+from kinect_bridge.silhouettes.blobs import SEATED, Blob
 from kinect_bridge.silhouettes.camera_motion import pose_moved
-from kinect_bridge.silhouettes.shapes import SEATED
 from kinect_bridge.silhouettes.view import FLOOR_THICKNESS, View
 from skeleton_core.arrays import Bools, Floats, Ints
 from skeleton_core.silhouettes import CELL, BareFloor

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
-from kinect_bridge.silhouettes.blobs import LEAST_PIXELS, Blob, find_blobs, joined, squared_distances
-from kinect_bridge.silhouettes.resting import COMPANY, stays_at_rest
-from kinect_bridge.silhouettes.shapes import (
+from kinect_bridge.silhouettes.blobs import (
     GIRTH,
     LEAST_BODY,
-    SCRAP,
+    LEAST_PIXELS,
     SEATED,
-    UPRIGHT,
-    is_furniture,
-    looks_upright,
+    STANDING,
+    Blob,
+    find_blobs,
+    joined,
+    squared_distances,
     sticking_out,
 )
-from kinect_bridge.silhouettes.track import MEMORY, Track
+from kinect_bridge.silhouettes.looks import look_of
+from kinect_bridge.silhouettes.resting import COMPANY, stays_at_rest
+from kinect_bridge.silhouettes.track import MEMORY, Track, further
 from kinect_bridge.silhouettes.view import View
 
 LIMB_GAP = 0.45  # metres between pieces of one body
-APART = 0.8  # metres
 STILL_SHARE = 0.75
 SUDDEN_DROP = 0.4  # metres
 MOST_TRACKS = 24
@@ -64,10 +65,8 @@ class Follower:
         claims: dict[Blob, list[Track]] = {}
         for person in active:
             fits = [self._fit(person, blob) for blob in blobs]
-            if person.blob.top > UPRIGHT and np.count_nonzero(fits) > 1:
-                fits = [
-                    fit * (10 if fit and looks_upright(b) else 1) for fit, b in zip(fits, blobs, strict=True)
-                ]
+            if np.count_nonzero(fits) > 1:
+                fits = [fit and fit * (0.02 + look_of(b).body) for fit, b in zip(fits, blobs, strict=True)]
             if any(fits):
                 claims.setdefault(blobs[fits.index(max(fits))], []).append(person)
         free, spare = [blob for blob in blobs if blob not in claims], []
@@ -99,32 +98,29 @@ class Follower:
             return float(np.isin(blob.pixels, person.rest.pixels, kind="table").sum())
         if not (near := person.nearness(blob)):
             return 0.0
-        still = self._still_share(blob)
+        still = self.background.still_share(blob)
         changed = blob.top < person.blob.top - SUDDEN_DROP or blob.view.time - person.seen > MEMORY
-        outgrown = self.background.has_pets and 3 * person.blob.area < min(blob.area, 3 * SCRAP)
-        if changed and (still > STILL_SHARE or outgrown or self._is_a_stranger(blob)):
-            return 0.0
-        if still > 0.5 and is_furniture(blob):
+        if changed and (still > STILL_SHARE or self._is_a_stranger(blob)):
             return 0.0
         return near * min(blob.area, 2 * LEAST_BODY) * (2 - still) * (0.5 + max(blob.top, 0))
 
     def _is_a_stranger(self, blob: Blob) -> bool:
-        return any(track.stranger and track.nearness(blob) > 0.5 for track in self.tracks)
-
-    def _still_share(self, blob: Blob) -> float:
-        return np.count_nonzero(self.background.still(blob.view, blob.pixels)) / len(blob.pixels)
+        return any(track.is_stranger and track.nearness(blob) > 0.5 for track in self.tracks)
 
     def _take_limbs(self, free: list[Blob], *body: Blob) -> list[Blob]:
         """Remove from `free` the pieces that a shadow, or something in front, has cut off from a body."""
         if not free:
             return []
-        points, stillest = np.hstack([blob.sample for blob in body]), self._still_share(body[0]) + 0.6
+        points, stillest = (
+            np.hstack([blob.sample for blob in body]),
+            self.background.still_share(body[0]) + 0.6,
+        )
         limbs = [
             blob
             for blob in free
             if blob.gaps_to(points).min() < LIMB_GAP
             and blob.gaps_to(body[0].sample).min() < 2 * LIMB_GAP
-            and self._still_share(blob) < stillest
+            and self.background.still_share(blob) < stillest
             and not self._is_a_stranger(blob)
         ]
         free[:] = [blob for blob in free if blob not in limbs]
@@ -134,15 +130,14 @@ class Follower:
         """Give someone their blob. Returns what sticks out of it, such as a chair, a door or a pet."""
         view, spare = blob.view, []
         beside = sticking_out(blob, self.background.still(view, blob.pixels))
+        for stranger in (track.blob for track in self.tracks if track.is_stranger):
+            beside |= np.isin(
+                blob.pixels, stranger.pixels[np.abs(further(stranger, view)) <= 1], kind="table"
+            )
         if LEAST_PIXELS <= np.count_nonzero(beside) <= len(beside) - LEAST_PIXELS:
             blob, spare = Blob(view, blob.pixels[~beside]), [Blob(view, blob.pixels[beside])]
-        near = [
-            t.blob for t in self.tracks if not t.is_person and t.blob.gaps_to(blob.sample).min() < COMPANY
-        ]
-        if blob.top > SEATED and any(thing.area > SCRAP / 2 for thing in near + spare):
-            person.escorted = view.time
         person.move_to(blob, self.background)
-        if person.is_person and self._still_share(blob) > STILL_SHARE:
+        if person.is_person and self.background.still_share(blob) > STILL_SHARE:
             person.come_to_rest()
         return spare
 
@@ -160,15 +155,13 @@ class Follower:
         while blobs:
             largest = blobs.pop(0)
             blob = joined([largest, *self._take_limbs(blobs, largest)])
-            fits = [thing.nearness(blob) * thing.blob.area * (1 + 3 * thing.stranger) for thing in things]
-            if not any(fits):
-                self.tracks.append(Track(next(self._ids), blob, alone=self._is_alone(blob, COMPANY)))
-                continue
-            thing = things.pop(fits.index(max(fits)))
-            thing.move_to(blob, self.background)
-            if not (thing.stranger or thing.is_person) and thing.personhood.travelled > APART:
-                thing.stranger = self._is_alone(blob, APART)
+            fits = [thing.nearness(blob) * thing.blob.area * (1 + 3 * thing.is_stranger) for thing in things]
+            if any(fits):
+                things.pop(fits.index(max(fits))).move_to(blob, self.background, self._is_held(blob))
+            else:
+                self.tracks.append(Track(next(self._ids), blob))
 
-    def _is_alone(self, blob: Blob, gap: float) -> bool:
-        upright = [person for person in self.people if person.top > SEATED]
-        return all(blob.gaps_to(person.blob.sample).min() > gap for person in upright)
+    def _is_held(self, blob: Blob) -> bool:
+        """Whether it may be a limb of someone who is up, or something in their hands."""
+        upright = [person.blob for person in self.people if person.top > SEATED]
+        return blob.top < STANDING and any(blob.gaps_to(body.sample).min() < COMPANY for body in upright)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from kinect_bridge.silhouettes.background import Background
-from kinect_bridge.silhouettes.blobs import LEAST_PIXELS, Blob
-from kinect_bridge.silhouettes.shapes import GIRTH
+from kinect_bridge.silhouettes.blobs import GIRTH, LEAST_PIXELS, Blob
 from kinect_bridge.silhouettes.track import MEMORY, Track, further
 from kinect_bridge.silhouettes.view import View
 
@@ -33,7 +32,7 @@ def stays_at_rest(person: Track, view: View, tracks: list[Track], background: Ba
 
 def _is_company(other: Track, person: Track, rest: Blob) -> bool:
     """Whether it is somebody else, next to them or in front."""
-    if other is person or not (other.stranger or other.is_person) or other.seen <= person.seen - MEMORY:
+    if other is person or not (other.is_stranger or other.is_person) or other.seen <= person.seen - MEMORY:
         return False
     return bool(
         rest.gaps_to(other.blob.sample).min() < COMPANY or np.isin(rest.pixels, other.blob.pixels).any()

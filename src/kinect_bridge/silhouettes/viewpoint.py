@@ -3,9 +3,9 @@
 import itertools
 from collections import deque
 
+from kinect_bridge.silhouettes.blobs import UPRIGHT
 from kinect_bridge.silhouettes.camera_motion import find_again, pose_moved, room_moved
 from kinect_bridge.silhouettes.following import Follower
-from kinect_bridge.silhouettes.shapes import UPRIGHT
 from kinect_bridge.silhouettes.track import Track
 from kinect_bridge.silhouettes.view import View
 from skeleton_core.arrays import Floats

@@ -122,6 +122,24 @@ def test_a_fall_from_a_chair_is_seen_from_its_start_by_a_camera_that_was_just_sw
     assert max(seen.top.max(initial=0) for seen in frames) > 0.9 and lies_on_the_floor(frames[-1])
 
 
+def test_a_sleeper_who_rolls_out_of_bed_is_followed_down_although_a_dog_is_about():
+    sleeper = (
+        Actor(at=(3.6, 0.9)).lie_on((3.6, 0.9), 0, 0.5, duration=0.1).wait(6).roll_out_of_bed(-90).wait(3)
+    )
+    dog = Dog((2.5, -2.5)).wait(1).walk((2.5, -1), (4.5, -1.8)).lie_down(9)
+    block = filmed(sleeper, things=[Prop(furniture.bed(), at=(3.6, 0.9)), dog])
+    frames = found(block.frames(5, block.frame_count))
+    assert len(ids(frames)) == 1 and lies_on_the_floor(frames[-1])
+    assert any((seen.support > 0.3).any() for seen in frames)
+
+
+def test_a_dog_does_not_become_part_of_someone_who_crouches_beside_it():
+    dog = Dog((2.6, 2.5), 0.6).wait(0.5).walk((2.6, 0)).lie_down(9)
+    actor = arriving().wait(3).turn(180).crouch(3)
+    last = found(filmed(actor, things=[dog]))[-1]
+    assert len(last.top) == 1 and last.length[0] < 0.9 and last.middle[0] > 0.35
+
+
 def test_a_bed_is_told_from_the_floor_beside_it():
     bed = Prop(furniture.bed(), at=(3.6, 0.9), heading=-90)
     (sleeper,) = found(filmed(arriving((3.6, 0.2)).turn(-90).lie_down(2, height=0.5), things=[bed]))[

@@ -1,0 +1,1 @@
+"""Makes the models that are shipped in the wheel."""
