@@ -10,6 +10,8 @@ from skeleton_core.tables.csv_format import CsvFormat
 
 @dataclass(frozen=True)
 class BridgeSettings:
+    """Where frames come from, and how people and the floor are found in them."""
+
     preset: str = setting(
         "kinect_ros2",
         "The camera driver: kinect_ros2, kinect_freenect, kinect2, realsense, orbbec, azure_kinect, or a "

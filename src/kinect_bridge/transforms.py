@@ -22,6 +22,8 @@ class _Link(NamedTuple):
 
 
 class TransformBuffer:
+    """The recent poses of every TF frame."""
+
     def __init__(self) -> None:
         self._links: dict[str, _Link] = {}
 

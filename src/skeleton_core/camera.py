@@ -10,6 +10,8 @@ from skeleton_core.arrays import Floats
 
 @dataclass(frozen=True)
 class Intrinsics:
+    """A pinhole lens, in pixels."""
+
     width: int
     height: int
     fx: float

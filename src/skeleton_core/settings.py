@@ -14,6 +14,8 @@ Settings = TypeVar("Settings")
 
 @dataclass(frozen=True)
 class Spec:
+    """What is declared about one setting."""
+
     description: str
     bounds: tuple[float, float] | None
     choices: tuple[str, ...]

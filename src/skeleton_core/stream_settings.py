@@ -7,6 +7,8 @@ from skeleton_core.settings import setting
 
 @dataclass(frozen=True)
 class StreamSettings:
+    """How the nodes wait for each other."""
+
     lossless: bool = setting(
         False, "Replay at the pace of the slowest node and drop nothing, so that results equal offline ones."
     )

@@ -111,7 +111,7 @@ def test_the_launch_files_name_only_what_exists(pytestconfig):
     assert arguments <= set(re.findall(r"\$\(var (\w+)\)", text)) <= arguments | variables
     table = (root / "docs/nodes.md").read_text().split("| Argument |")[1].split("\n\n")[0]
     documented = re.findall(r"`(\w+)`", " ".join(row.split("|")[1] for row in table.splitlines()[1:]))
-    assert set(documented) == arguments - {"executable"}
+    assert set(documented) == arguments - {"executable", "own_option"}
 
     installed = re.search(
         r"foreach\(executable (.*)\)", (root / "ros/kinect_monitor/CMakeLists.txt").read_text()

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from kinect_monitor.rep155 import body_frames, body_name, person_name, posture_name
+from kinect_monitor.live.rep155 import body_frames, body_name, person_name, posture_name
 from kinect_monitor.simulator import Actor, simulate
 from skeleton_core.joints import Joint
 

@@ -8,6 +8,8 @@ from skeleton_core.wire.skeletons import Frame
 
 
 class Feed(NamedTuple):
+    """A topic, and what to do with its messages."""
+
     topics: dict[str, str]  # name to type; alternatives, of which the first that exists is used
     receive: Callable[[Message, float], Frame | None]  # takes a message and when it arrived
     required: bool = True

@@ -12,6 +12,8 @@ USUAL_PERIOD, LONGEST_PERIOD = 1 / 30, 1 / 5  # seconds between frames
 
 
 class Shot(NamedTuple):
+    """One image, with when it was taken and when it arrived."""
+
     message: Message
     stamp: float  # 0 if the driver sets none
     arrival: float

@@ -13,6 +13,8 @@ from skeleton_core.wire.skeletons import Frame
 
 
 class RobotMount:
+    """Gives each frame the camera's pose in the fixed frame."""
+
     def __init__(self, fixed_frame: str) -> None:
         self._fixed_frame, self._buffer = fixed_frame, TransformBuffer()
         self.feeds = [

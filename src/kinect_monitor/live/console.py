@@ -7,6 +7,8 @@ from skeleton_core.ros.bus import EVENTS, LATCHED, subscribe
 
 
 class ConsoleNode(Node):  # type: ignore[misc]
+    """Passes the suite's results to a commentary."""
+
     def __init__(self, commentary: Commentary) -> None:
         super().__init__("kinect_monitor_console", start_parameter_services=False)
         subscribe(self, "postures", commentary.on_postures, EVENTS)

@@ -11,7 +11,7 @@ from rclpy.time import Time
 from std_msgs.msg import Header, String
 
 from kinect_bridge.transforms import encode_transform
-from kinect_monitor.rep155 import body_frames, body_name, person_name, posture_name
+from kinect_monitor.live.rep155 import body_frames, body_name, person_name, posture_name
 from skeleton_core.ros.bus import LATCHED, Bus
 from skeleton_core.ros.nodes import QUIET, SkeletonNode
 from skeleton_core.stream_settings import StreamSettings

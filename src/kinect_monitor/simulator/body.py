@@ -18,6 +18,8 @@ _FLESH = np.array(
 
 
 class Body(NamedTuple):
+    """One body's true joints and angles over N frames."""
+
     points: Floats  # (N, J, 3) anatomical joints in the floor frame
     trunk_axes: Floats  # (N, 3, 3) columns forward, left and up along the spine
     angles: Floats  # (N, 10) degrees in Angle order

@@ -33,6 +33,8 @@ _DRIFT_SECONDS, _EPISODE_SECONDS = 0.7, 0.6
 
 @dataclass(frozen=True)
 class Camera:
+    """How the camera is mounted, and how its tracker errs."""
+
     height: float = 1.2
     tilt: float = 0.0  # degrees; positive looks down
     roll: float = 0.0

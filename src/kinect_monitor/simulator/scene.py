@@ -18,6 +18,8 @@ _FIDGET_DEGREES, _FIDGET_SECONDS = 0.8, 1.5
 
 
 class Fall(NamedTuple):
+    """Who fell, and when."""
+
     actor: int  # index into the scene's actors
     start: float
     end: float  # the landing

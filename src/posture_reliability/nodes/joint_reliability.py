@@ -16,6 +16,8 @@ from skeleton_core.wire.topics import IMAGE_TOPICS
 
 
 class ReliabilityNode(SkeletonNode):
+    """Scores each joint, with the images where they come in time."""
+
     def __init__(self, bus: Bus, streams: StreamSettings, defaults: ReliabilitySettings) -> None:
         super().__init__("joint_reliability", bus, streams, companions=IMAGE_TOPICS)
         self._estimator = ReliabilityEstimator(declare(self, defaults))

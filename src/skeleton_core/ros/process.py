@@ -23,6 +23,8 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 @dataclass
 class RosProcess:
+    """The nodes of one process, and the executor and bus that they share."""
+
     executor: EventsExecutor
     bus: Bus = field(default_factory=Bus)
     nodes: list[Node] = field(default_factory=list)

@@ -15,6 +15,8 @@ Entry = tuple[str, float, Message]  # topic, time of arrival, message
 
 
 class BagReader:
+    """A bag's topics, and its messages in order of arrival."""
+
     def __init__(self, path: Path) -> None:
         self._path = path.parent if path.name == "metadata.yaml" else path
         if self._path.is_dir() and not (self._path / "metadata.yaml").exists():
