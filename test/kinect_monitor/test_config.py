@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kinect_monitor import NODE_NAMES
-from kinect_monitor.cli.run import HRI_NODE, run
+from kinect_monitor.cli.run import HRI_NODE, MQTT_NODE, run
 from kinect_monitor.config import Config
 from kinect_monitor.config_template import default_yaml
 from skeleton_core.errors import InputError
@@ -116,8 +116,8 @@ def test_the_launch_files_name_only_what_exists(pytestconfig):
     installed = re.search(
         r"foreach\(executable (.*)\)", (root / "ros/kinect_monitor/CMakeLists.txt").read_text()
     )
-    started = {arg.get("value") for arg in trees[0].iterfind(".//include/arg")}
-    assert started == set(installed[1].split()) == {"monitor", HRI_NODE, *NODE_NAMES}
+    started = {arg.get("value") for arg in trees[0].iterfind(".//include/arg[@name='executable']")}
+    assert started == set(installed[1].split()) == {"monitor", HRI_NODE, MQTT_NODE, *NODE_NAMES}
     options = {option for parameter in run.params for option in parameter.opts}
     given = set(re.findall(r"--[\w-]+", trees[1].find("node").get("args")))
     checked = set(re.findall(r"--[\w-]+", trees[0].find(".//let[@name='checked']").get("value")))
