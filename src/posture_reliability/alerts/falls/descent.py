@@ -65,13 +65,14 @@ class Descent:
         # At the edge of the window, a low start may be the middle of a slow descent from standing.
         from_low = start.stance is not Stance.STANDING and now.time - start.time < WINDOW - SPEED_SECONDS
         speed = fall_speed * (FROM_A_SEAT if from_low else 1)
+        from_furniture = any(sample.stance in FURNITURE for sample in way)
         if not floor_known:
             fell = held(lambda one: _has_dropped(start, one), CLEAR_SECONDS, speed, PAUSE_SECONDS)
         else:
             fell = (
                 held(lambda one: is_clear_landing(start, one), CLEAR_SECONDS, speed, PAUSE_SECONDS)
                 # Nobody goes on purpose straight from a bed or a seat to lying on the floor.
-                or held(_is_lying, UNCLEAR_SECONDS, speed * (start.stance not in FURNITURE), PAUSE_SECONDS)
+                or held(_is_lying, UNCLEAR_SECONDS, speed * (not from_furniture), PAUSE_SECONDS)
                 or held(_is_heap, UNCLEAR_SECONDS, VIOLENT * speed, WINDOW)
             )
         return start if fell else None

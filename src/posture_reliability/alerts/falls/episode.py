@@ -18,6 +18,7 @@ class Episode:
     wait: float = 0.0  # how much of the time until `lying` has passed, from 0 to 1
     seen_down: float = 0.0  # seconds
     lies: bool = True  # when last seen; otherwise they sat or knelt
+    legs_seen: bool = False  # while down, which shows that it is no thing left behind
     reminders: int = 0  # since they were last seen
     falls: list[str] = field(default_factory=list)  # alert ids
     lying: str | None = None

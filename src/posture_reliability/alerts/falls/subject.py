@@ -28,11 +28,15 @@ class Subject:
         self.seconds_off_the_floor = 0.0
         self.has_walked = False
         self.has_stood = False
+        self._had_floor = False
         self._lay_at = track.first.place
         self._stride_began = track.began, track.first
 
     def see(self, floor_known: bool, settings: AlertSettings) -> None:
         now, time = self.track.latest, self.track.seen
+        if self._had_floor and not floor_known:  # the heights from now on are a guess
+            self.descent.trail.clear()
+        self._had_floor = floor_known
         if not now.reliability >= settings.min_reliability:
             self.stance = None
             return

@@ -12,6 +12,7 @@ from posture_reliability.alerts.falls.stance import DOWN, Stance
 from posture_reliability.alerts.falls.subject import LONGEST_STEP, Subject
 from posture_reliability.alerts.falls.vanishing import was_falling
 from posture_reliability.alerts.ledger import Ledger, spoken
+from posture_reliability.alerts.observations import Legs
 from posture_reliability.alerts.settings import AlertSettings
 from posture_reliability.alerts.tracks import Track
 from posture_reliability.alerts.watch import Moment, Watch
@@ -115,6 +116,7 @@ class FallWatch(Watch):
             if subject.stance:
                 episode.lies = subject.stance is Stance.LYING
             if subject.stance in DOWN:
+                episode.legs_seen |= now.legs is not Legs.UNSEEN
                 episode.seen_down += min(subject.track.step, LONGEST_STEP)
             rising = subject.recovery > 0
             for alert_id in episode.alerts:
@@ -147,7 +149,8 @@ def _reason_to_end(search: Search, moment: Moment) -> Reason | None:
             and subject.seconds_off_the_floor > SETTLING_SECONDS
             and episode.seen_down < STRANDED_SECONDS
         )
-        if got_off or (subject is None and episode.seen_down < SETTLING_SECONDS):
+        glimpsed = episode.seen_down < (SETTLING_SECONDS if episode.legs_seen else STRANDED_SECONDS)
+        if got_off or (subject is None and glimpsed):
             return Reason.ENDED
     return Reason.GONE if search.is_gone(moment) else None
 
