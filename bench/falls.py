@@ -30,7 +30,7 @@ from skeleton_core.wire.bags import write_bag
 
 GRACE = 1.5  # seconds after the landing
 HOLD = 14.0  # seconds for which a clip's last pose is held
-LONG_LIE = 65.0  # the same for someone who may end sitting on the floor
+LONG_LIE = 65.0  # seconds, in which sitting on the floor raises `lying`
 PARTLY_HIDDEN = 0.25
 SIZE = (160, 120)
 
@@ -74,9 +74,9 @@ def report_real(part: str, conditions: Sequence[tuple[bool, int]]) -> None:
         for clip in urfall.recordings(part):
             frames = (in_the_dark if dark else list)(clip.images()[::step])
             end, rate = len(frames) * step / urfall.RATE, urfall.RATE / step
-            frames += held(
-                frames, round((LONG_LIE if clip.name in urfall.LIES_DOWN_ON_THE_FLOOR else HOLD) * rate)
-            )
+            if clip.name in urfall.LIES_DOWN_ON_THE_FLOOR:  # these end on the way up again
+                frames = frames[: round(np.median(clip.lying_times()) * rate)]
+            frames += held(frames, round(HOLD * rate))
             alerts = analyzed(np.arange(len(frames)) / rate, frames)
             falls = [time for kind, time in alerts if kind.startswith("fall")]
             on_the_floor = clip.is_fall or clip.name in urfall.LIES_DOWN_ON_THE_FLOOR
@@ -84,7 +84,9 @@ def report_real(part: str, conditions: Sequence[tuple[bool, int]]) -> None:
             scores["floor" if on_the_floor else "elsewhere"].append(lying)
             if clip.is_fall:
                 # One that comes only in the held frames would not come in the clip as it is.
-                right = len(falls) == 1 and -GRACE < falls[0] - clip.landing() <= GRACE and falls[0] < end
+                right = (
+                    len(falls) == 1 and -GRACE < falls[0] - clip.lying_times()[0] <= GRACE and falls[0] < end
+                )
                 scores["caught"].append(right)
             else:
                 scores["false"].append(not (right := not falls))

@@ -39,11 +39,11 @@ class Recording:
     def is_fall(self) -> bool:
         return self.name.startswith("fall")
 
-    def landing(self) -> float | None:
-        """The time of the first frame that the authors label as lying."""
+    def lying_times(self) -> list[float]:
+        """Those of the frames that the authors label as lying."""
         with self.path.with_name("labels.csv").open() as file:
             rows = [row for row in csv.DictReader(file) if (row["clip"], row["label"]) == (self.name, "1")]
-        return int(rows[0]["frame"]) / RATE if rows else None
+        return [int(row["frame"]) / RATE for row in rows]
 
     def images(self) -> list[Images]:
         video, frames = cv2.VideoCapture(str(self.path)), []
