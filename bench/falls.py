@@ -149,8 +149,9 @@ def main() -> None:
     parser.add_argument("--part", choices=PARTS, default="held-out")
     parser.add_argument("--only", choices=("real", "falls", "days"))
     parser.add_argument("--share", type=float, default=1.0, help="of the 500 falls and the 24 hours")
+    parser.add_argument("--first", type=int, default=2 * UNSEEN, help="seed of the unseen rooms")
     options = parser.parse_args()
-    first = 0 if options.part == "design" else UNSEEN
+    first = 0 if options.part == "design" else options.first
     reports: dict[str, Callable[[], None]] = {
         "real": lambda: report_real(options.part, [(True, 1), (True, 2), (False, 1), (False, 2)]),
         "falls": lambda: report_rendered_falls(range(first, first + round(500 * options.share))),

@@ -50,6 +50,21 @@ def test_dropping_onto_a_bed_is_nothing_and_falling_out_of_it_is_a_fall(story):
     assert story(changes_in(to_bed + moving(IN_BED, beside, 0.6) + moving(beside, beside, 1))) == "+fall"
 
 
+def test_an_outline_that_stays_low_raises_lying_after_a_minute_and_a_crouch_or_a_kneel_does_not(story):
+    def sinking_to(top, middle, seconds):
+        low = np.array([3.1, 0, top, middle, 0.6, 0.4, 0, 1])
+        return (
+            moving(STANDING, STANDING, 1)
+            + moving(STANDING, low, 2)
+            + moving(low, low, seconds)
+            + moving(low, STANDING, 2)
+            + moving(STANDING, STANDING, 2)
+        )
+
+    assert story(changes_in(sinking_to(0.8, 0.45, 62))) == "+lying -lying"
+    assert changes_in(sinking_to(0.8, 0.45, 30) * 3) == changes_in(sinking_to(1.15, 0.6, 90)) == []
+
+
 def test_only_floor_that_is_seen_empty_clears_an_alert_as_gone(story):
     assert changes_in(FALL + empty(7, bare_floor=ALL_BARE))[-1].reason == "gone"
     partly_hidden = ALL_BARE.cells.copy()

@@ -7,7 +7,7 @@ from posture_reliability.alerts.observations import FLESH, Legs, Observation
 LOWEST_FURNITURE = 0.25
 LYING_TOP, SITTING_TOP = 0.25, 0.75  # the highest tops of those on the floor, over `floor_height`
 STRETCHED_OUT = 1.2  # a length that nobody has who sits or kneels
-LEGS_OUT, UPRIGHT_TRUNK, LOW_TRUNK = 0.8, 0.33, 0.45  # the outline of someone who sits with their legs out
+LOW_TOP, LOW_MIDDLE = 0.92, 0.55  # anyone who kneels upright, or lies on a bed, is higher
 RAISED_TRUNK = 0.45  # from a seat to the top of whoever sits on it
 STANDING_SHARE = 0.83  # of a person's own top; on the knees it is 0.75 at most
 USUAL_TOP = 1.52  # of someone who has not been seen to walk
@@ -29,6 +29,12 @@ UP = (Stance.STANDING, *FURNITURE)
 DOWN = (Stance.SITTING_ON_THE_FLOOR, Stance.LYING)
 
 
+def may_be_down(now: Observation) -> bool:
+    """With no legs to tell by, someone who sits or lies in a heap looks like someone who crouches."""
+    on_the_floor = now.support < LOWEST_FURNITURE and now.legs is Legs.UNSEEN
+    return on_the_floor and now.top < LOW_TOP and now.middle < LOW_MIDDLE
+
+
 def stance_of(now: Observation, floor_height: float, standing_top: float = USUAL_TOP) -> Stance:
     if now.support > LOWEST_FURNITURE and now.middle > floor_height:
         upright = now.top - now.support > RAISED_TRUNK and now.legs in (Legs.HANGING, Legs.UNSEEN)
@@ -38,14 +44,6 @@ def stance_of(now: Observation, floor_height: float, standing_top: float = USUAL
             return Stance.LYING
         sits = now.top < floor_height + SITTING_TOP and now.legs is not Legs.FOLDED
         return Stance.SITTING_ON_THE_FLOOR if sits else Stance.BETWEEN
-    trunk_is_up = now.top - now.middle > UPRIGHT_TRUNK
-    if (
-        trunk_is_up
-        and now.top < floor_height + SITTING_TOP
-        and now.length > LEGS_OUT
-        and now.middle < LOW_TRUNK
-    ):
-        return Stance.SITTING_ON_THE_FLOOR  # the outline's median is on the trunk, well above the hips
     stands = now.legs is Legs.STRAIGHT or (
         now.legs is Legs.UNSEEN and now.top > STANDING_SHARE * standing_top
     )

@@ -3,7 +3,7 @@
 import math
 
 from posture_reliability.alerts.falls.descent import Descent, Sample
-from posture_reliability.alerts.falls.stance import DOWN, USUAL_TOP, Stance, stance_of
+from posture_reliability.alerts.falls.stance import DOWN, USUAL_TOP, Stance, may_be_down, stance_of
 from posture_reliability.alerts.observations import Legs
 from posture_reliability.alerts.settings import AlertSettings
 from posture_reliability.alerts.tracks import Track
@@ -12,6 +12,7 @@ LONGEST_STEP = 0.25  # seconds that one frame can vouch for
 RECOVERY_SECONDS = {Stance.STANDING: 1.0, Stance.SEATED: 3.0, Stance.IN_BED: 30.0}
 NEWCOMER_SECONDS = 2.5  # for which someone who was not seen to get up must be up
 ELSEWHERE = 0.5  # metres from where someone lay; a bed on the very spot means that the camera has turned
+LOW_FORGOTTEN = 10  # times as fast as it built up
 STRIDE, STRIDE_SECONDS = 0.5, 1.0
 
 
@@ -26,6 +27,7 @@ class Subject:
         self.recovery = 0.0  # 1 once they have been up for long enough
         self.seconds_up = 0.0
         self.seconds_off_the_floor = 0.0
+        self.seconds_low = 0.0  # in which they may have been down, less those in which they were not
         self.has_walked = False
         self.has_stood = False
         self._had_floor = False
@@ -47,6 +49,8 @@ class Subject:
             self._lay_at, self.seconds_off_the_floor = now.place, 0.0
         else:
             self.seconds_off_the_floor += step
+        low = floor_known and may_be_down(now)
+        self.seconds_low = max(self.seconds_low + (step if low else -LOW_FORGOTTEN * step), 0)
         self.has_stood |= stance is Stance.STANDING
         if self._is_up(stance, floor_known):
             self.recovery = min(self.recovery + step / RECOVERY_SECONDS[stance], 1)

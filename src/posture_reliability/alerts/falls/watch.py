@@ -61,6 +61,10 @@ class FallWatch(Watch):
                 self._raise_fall(subject, start, moment, "has fallen.")
             elif subject.stance in DOWN and moment.floor_known:
                 self._episode_of(subject)
+            if subject.seconds_low >= settings.floor_sitting_seconds and not subject.has_recovered:
+                episode = self._episode_of(subject)
+                episode.since = min(episode.since, moment.time - subject.seconds_low)
+                episode.wait, episode.seen_down, subject.seconds_low = 1.0, subject.seconds_low, 0.0
         for search in self._searches[:]:
             if reason := _reason_to_end(search, moment) or self._is_seen_to(search, moment):
                 self._searches.remove(search)
