@@ -117,7 +117,8 @@ def _is_heap(now: Sample) -> bool:
 
 
 def _is_level(now: Sample) -> bool:
-    return now.seen.top - now.seen.middle < FLESH + LEAST_DROP
+    """With no floor, only a skeleton shows this; an outline cannot be parted from the ground."""
+    return now.seen.row is not None and now.seen.top - now.seen.middle < FLESH + LEAST_DROP
 
 
 def _has_dropped(start: Sample, now: Sample) -> bool:
