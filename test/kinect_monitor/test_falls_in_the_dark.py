@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from bench.alerts import alert_changes
+from bench.rendered import fall_scene
 from kinect_bridge.perception import Perception
 from kinect_bridge.settings import BridgeSettings
 from kinect_monitor.simulator import (
@@ -102,3 +103,10 @@ def test_a_night_in_bed_raises_nothing():
     bed = Prop(furniture.bed(), at=(4, -0.8), heading=180)
     sleeper = Actor(at=DOOR).wait(1).walk((5, 1), (4, 0.1)).lie_on((4, -0.8), 0, 0.5, duration=0.9).wait(70)
     assert changes_in(render(simulate(sleeper, CAMERA), [furniture.room(), bed])) == []
+
+
+@pytest.mark.parametrize("seed", [62, 106])
+def test_someone_who_slid_down_a_wall_does_not_become_their_own_seat(seed):
+    scene = fall_scene(seed, rate=5, down=65)
+    assert scene.falls[0].kind == "wall"
+    assert [(alert.kind, alert.state) for alert in changes_in(scene.images)] == [("lying", "raised")]

@@ -79,6 +79,7 @@ class SilhouetteFinder:
     def _measure(self, person: Track) -> list[float]:
         blob = person.blob
         support = self._surfaces.support(blob) if self._surfaces and blob.view.floor_known else math.nan
+        support = person.steady_support(support)
         return [*blob.place, blob.top, blob.middle, blob.length, blob.area, support, person.reliability]
 
 
